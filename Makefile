@@ -1,0 +1,115 @@
+# labeltest. `make` builds the programs into build/bin; README.md lists the other goals.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O3 -g
+
+PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
+	zlib1g-dev libisal-dev bats perl jq gzip clang-format clang-tidy shellcheck mandoc
+
+# `make setup GOAL` must work before any library exists. So everything that asks pkg-config is expanded
+# only inside recipes, and every recipe that needs a library waits for setup, even under -j.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+once = $(eval $1 := $2)$($1)
+LIBRARIES = glib-2.0 jansson zlib $(if $(filter isal,$(ENGINE)),libisal)
+ENGINE ?= $(call once,ENGINE,$(shell pkg-config --exists libisal && echo isal || echo zlib))
+LIBRARY_FLAGS = $(call once,LIBRARY_FLAGS,$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))
+LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm)
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
+	-Wwrite-strings -Wundef -Wvla
+# Fused multiply-adds would make results depend on the processor.
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -ffp-contract=off -I. -DLT_VERSION='"$(VERSION)"' $(LIBRARY_FLAGS) \
+	$(if $(filter isal,$(ENGINE)),-DLT_ISAL)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
+ARCHIVES := $(BUILD)/libcore.a $(BUILD)/libio.a $(BUILD)/libstat.a
+PROGRAMS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/lt-*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard t/test-*.c))
+SIMULATIONS := $(patsubst %.c,$(BUILD)/%,$(wildcard t/sim/sim-*.c))
+SIM_SUPPORT := $(call objects,$(filter-out t/sim/sim-%,$(wildcard t/sim/*.c)))
+SOURCES := $(wildcard cmd/*.c cmd/*/*.c libio/*.c libio/*/*.c libstat/*.c libstat/*/*.c)
+ALL_C := $(SOURCES) $(wildcard t/*.c t/*/*.c)
+HEADERS := $(wildcard cmd/*/*.h libio/*.h libio/*/*.h libstat/*.h libstat/*/*.h t/*.h t/*/*.h)
+SCRIPTS := .ci/run $(wildcard t/*.bats t/*.bash t/*/*.bats t/*/*.sh examples/*/*.sh)
+
+WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: all setup demo check sim bench lint format clean FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+setup:
+	@if ! command -v apt-get >/dev/null; then \
+		echo "There is no apt here. Install your system's equivalents of these Debian packages:"; \
+		echo "  $(PACKAGES)"; \
+	elif [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" != installed ]; then \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update -qq && \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(PACKAGES); \
+	fi
+
+demo: all
+	@$(WITH_PROGRAMS) $(MAKE) --no-print-directory -C examples/reviews
+
+check: all $(UNIT_TESTS) $(SIMULATIONS)
+	$(WITH_PROGRAMS) prove -j$(JOBS) --exec '' $(UNIT_TESTS) $(SIMULATIONS)
+	$(WITH_PROGRAMS) prove -j$(JOBS) --exec 'bats --tap' $(wildcard t/*.bats t/sim/*.bats)
+
+sim: all $(SIMULATIONS)
+	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec '' $(SIMULATIONS)
+	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec 'bats --tap' t/sim/*.bats
+
+bench: all
+	$(WITH_PROGRAMS) t/perf/run.sh $(BUILD)/perf
+
+lint: $(ALL_C:%=tidy/%) | $(AFTER_SETUP)
+	clang-format --dry-run -Werror $(ALL_C) $(HEADERS)
+	shellcheck $(SCRIPTS)
+	mandoc -Tlint -Wwarning man/*.[157]
+
+tidy/%: FORCE | $(AFTER_SETUP)
+	@echo clang-tidy $*
+	@clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics
+
+format: | $(AFTER_SETUP)
+	clang-format -i $(ALL_C) $(HEADERS)
+
+clean:
+	rm -rf $(BUILD) examples/*/out
+
+# Objects are rebuilt when the flags or the gzip engine change.
+$(BUILD)/flags: FORCE | $(AFTER_SETUP)
+	@pkg-config --exists $(LIBRARIES) || { echo "Libraries are missing: run 'make setup'." >&2; exit 1; }
+	@mkdir -p $(@D)
+	@echo $(COMPILE) | cmp -s - $@ || echo $(COMPILE) >$@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo CC $<
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/libstat.a: $(call objects,libstat/*.c libstat/*/*.c)
+$(BUILD)/libio.a: $(call objects,libio/*.c libio/*/*.c)
+$(BUILD)/libcore.a: $(call objects,cmd/core/*.c)
+$(ARCHIVES): | $(BUILD)/flags
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(ARCHIVES)
+	@mkdir -p $(@D)
+	@$(LINK)
+
+$(BUILD)/t/test-%: $(BUILD)/obj/t/test-%.o $(ARCHIVES)
+	@mkdir -p $(@D)
+	@$(LINK)
+
+$(BUILD)/t/sim/sim-%: $(BUILD)/obj/t/sim/sim-%.o $(SIM_SUPPORT) $(ARCHIVES)
+	@mkdir -p $(@D)
+	@$(LINK)
+
+-include $(ALL_C:%.c=$(BUILD)/obj/%.d)

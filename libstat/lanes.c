@@ -1,0 +1,223 @@
+#include "libstat/lanes.h"
+
+#include <math.h>
+
+#include "libstat/memory.h"
+#include "libstat/order.h"
+#include "libstat/settest.h"
+#include "libstat/tails.h"
+
+struct class_size {
+	uint32_t label;
+	size_t items, drawn;
+};
+
+static int largest_first(const void *left, const void *right)
+{
+	const struct class_size *a = left, *b = right;
+	if (a->items != b->items)
+		return a->items > b->items ? -1 : 1;
+	return (a->label > b->label) - (a->label < b->label);
+}
+
+static void measure_classes(struct lt_trial *trial, struct class_size *sizes)
+{
+	const struct lt_corpus *corpus = trial->corpus;
+	for (uint32_t label = 0; label < corpus->classes; label++) {
+		sizes[label].label = label;
+		trial->lane_of[label] = label;
+	}
+	for (size_t batch = 0; batch < corpus->batches; batch++) {
+		size_t items;
+		const struct lt_answer *answers = corpus->read(corpus->source, batch, &items);
+		for (size_t i = 0; i < items; i++) {
+			size_t label = lt_lane_of(trial, answers + i * corpus->tiers);
+			if (label != LT_NO_LANE)
+				sizes[label].items++;
+		}
+	}
+	for (size_t i = 0; i < trial->sample->count; i++) {
+		size_t label = lt_lane_of(trial, trial->sample->items[i].answers);
+		if (label != LT_NO_LANE)
+			sizes[label].drawn += trial->sample->items[i].use == LT_CERT;
+	}
+	qsort(sizes, corpus->classes, sizeof *sizes, largest_first);
+}
+
+/* The most classes, largest first, that each expect enough labels to pass. The largest is always
+ * taken, so that a sample too small for any still gets a projection. */
+static size_t testable_classes(const struct lt_trial *trial, const struct class_size *sizes, double level)
+{
+	size_t count = 1;
+	for (; count < trial->corpus->classes; count++) {
+		double share = (double)sizes[count].items / (double)trial->corpus->items;
+		double expected = trial->unequal ? (double)sizes[count].drawn : share * (double)trial->cert;
+		if (!(expected >= lt_fewest_labels(trial->contract->error, level / (double)(count + 1))))
+			break;
+	}
+	return count;
+}
+
+bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max_sets)
+{
+	struct lt_verdict *verdict = trial->verdict;
+	size_t classes = verdict->rule.classes, count = 1;
+	LT_SCRATCH struct class_size *sizes = LT_NEW(struct class_size, classes);
+	if (!sizes)
+		return false;
+	trial->tier = tier;
+	trial->first_lane = verdict->lane_count;
+	if (trial->contract->per_class) {
+		measure_classes(trial, sizes);
+		count = testable_classes(trial, sizes, level);
+	}
+
+	struct lt_lane *lanes = reallocarray(verdict->lanes, verdict->lane_count + count, sizeof *lanes);
+	if (!lanes)
+		return false;
+	verdict->lanes = lanes;
+	for (size_t i = count; i < classes; i++) {
+		trial->lane_of[sizes[i].label] = LT_NO_LANE;
+		verdict->untested_classes += sizes[i].items > 0;
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct lt_set *sets = LT_NEW(struct lt_set, max_sets);
+		if (!sets)
+			return false;
+		trial->lane_of[sizes[i].label] = verdict->lane_count;
+		lanes[verdict->lane_count++] =
+		    (struct lt_lane){ .tier = tier, .label = sizes[i].label, .sets = sets };
+	}
+	return true;
+}
+
+bool lt_count_corpus(const struct lt_trial *trial)
+{
+	const struct lt_corpus *corpus = trial->corpus;
+	struct lt_lane *lanes = trial->verdict->lanes + trial->first_lane;
+	size_t lane_count = trial->verdict->lane_count - trial->first_lane, stride = 1;
+	for (size_t l = 0; l < lane_count; l++)
+		stride = lanes[l].count >= stride ? lanes[l].count + 1 : stride;
+	LT_SCRATCH double *thresholds = LT_NEW(double, lane_count *stride);
+	LT_SCRATCH size_t *entering = LT_NEW(size_t, lane_count * stride);
+	if (!thresholds || !entering)
+		return false;
+	for (size_t l = 0; l < lane_count; l++)
+		for (size_t s = 0; s < lanes[l].count; s++)
+			thresholds[l * stride + s] = lanes[l].sets[s].threshold;
+
+	for (size_t batch = 0; batch < corpus->batches; batch++) {
+		size_t items;
+		const struct lt_answer *answers = corpus->read(corpus->source, batch, &items);
+		for (; items > 0; items--, answers += corpus->tiers) {
+			size_t l = lt_lane_of(trial, answers);
+			if (l == LT_NO_LANE)
+				continue;
+			l -= trial->first_lane;
+			double confidence = answers[trial->tier].confidence;
+			entering[l * stride +
+			    lt_count_above(thresholds + l * stride, lanes[l].count, confidence)]++;
+		}
+	}
+	for (size_t l = 0; l < lane_count; l++)
+		for (size_t s = 0, items = 0; s < lanes[l].count; s++)
+			lanes[l].sets[s].items = items += entering[l * stride + s];
+	return true;
+}
+
+/* A set is uniform if its draws share one pi, and number about as many as that pi implies. Unless it
+ * ends on a draw, the next draw below must share the pi too: a stratum's edge may lie between them. */
+static bool drawn_unequally(const struct lt_trial *trial, size_t lane, const struct lt_set *set)
+{
+	double pi = NAN, edge_pi = NAN, edge = LT_UNANSWERED;
+	for (size_t i = 0; i < trial->sample->count; i++) {
+		const struct lt_checked *item = &trial->sample->items[i];
+		if (item->use != LT_CERT || lt_lane_of(trial, item->answers) != lane)
+			continue;
+		double confidence = item->answers[trial->tier].confidence;
+		if (confidence >= set->threshold) {
+			if (lt_pi_differs(pi, item->pi))
+				return true;
+			pi = item->pi;
+		}
+		if (confidence <= set->threshold && confidence > edge) {
+			edge = confidence;
+			edge_pi = item->pi;
+		}
+	}
+	return lt_pi_differs(pi, edge_pi) || lt_binom_at_most(set->n + set->dev, set->items, pi) < 1e-3;
+}
+
+static void count_item(struct lt_set *set, enum lt_use use, bool wrong)
+{
+	*(use == LT_CERT ? &set->n : use == LT_DEV ? &set->dev : &set->extra) += 1;
+	*(use == LT_CERT ? &set->errors : use == LT_DEV ? &set->dev_errors : &set->extra_errors) += wrong;
+}
+
+void lt_count_sample(const struct lt_trial *trial)
+{
+	struct lt_verdict *verdict = trial->verdict;
+	for (size_t i = 0; i < trial->sample->count; i++) {
+		const struct lt_checked *item = &trial->sample->items[i];
+		size_t l = lt_lane_of(trial, item->answers);
+		if (l == LT_NO_LANE)
+			continue;
+		struct lt_lane *lane = &verdict->lanes[l];
+		double confidence = item->answers[trial->tier].confidence;
+		for (size_t s = lane->count; s > 0 && confidence >= lane->sets[s - 1].threshold; s--)
+			count_item(&lane->sets[s - 1], item->use, item->wrong[trial->tier]);
+	}
+	for (size_t l = trial->first_lane; trial->unequal && l < verdict->lane_count; l++)
+		for (size_t s = 0; s < verdict->lanes[l].count; s++)
+			verdict->lanes[l].sets[s].unequal =
+			    drawn_unequally(trial, l, &verdict->lanes[l].sets[s]);
+}
+
+bool lt_test_set(const struct lt_trial *trial, struct lt_set *set, double level)
+{
+	const struct lt_evidence evidence = { .items = set->items - set->dev,
+		.n = set->n,
+		.errors = set->errors,
+		.extra = set->extra,
+		.extra_errors = set->extra_errors,
+		.lost = trial->sample->lost };
+	set->level = level;
+	set->p = set->unequal ? 1 : lt_set_p_value(&evidence, trial->contract->error);
+	set->passed = set->p <= level;
+	return set->passed;
+}
+
+void lt_choose_set(const struct lt_trial *trial, struct lt_lane *lane, const struct lt_set *set, bool accepts)
+{
+	lane->chosen = set;
+	*lt_rule_gate(&trial->verdict->rule, lane->tier, lane->label) =
+	    (struct lt_gate){ set->threshold, accepts };
+}
+
+double lt_expected_p_value(const struct lt_trial *trial, const struct lt_set *set, double draws, double rate)
+{
+	double n = floor(draws * (double)set->items / (double)trial->corpus->items);
+	const struct lt_evidence evidence = {
+		.items = set->items, .n = (size_t)n, .errors = (size_t)round(n * rate)
+	};
+	return lt_set_p_value(&evidence, trial->contract->error);
+}
+
+size_t lt_next_size(size_t draws)
+{
+	return draws < 1000000000 ? draws + draws / 50 + 1 : 0;
+}
+
+void lt_keep_better_outlook(struct lt_outlook *best, struct lt_outlook other)
+{
+	bool better;
+	if (best->obstacle == LT_NO_ANSWERS || best->status != other.status)
+		better = best->status == LT_INFEASIBLE;
+	else if (best->labels_needed && other.labels_needed)
+		better = other.labels_needed < best->labels_needed;
+	else
+		better =
+		    other.labels_needed || (!best->labels_needed && other.lowest_error < best->lowest_error);
+	if (better)
+		*best = other;
+}

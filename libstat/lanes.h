@@ -1,0 +1,65 @@
+/* The steps that the methods of selective_risk share. Private to libstat.
+ * Functions that return bool give false when memory ran out. */
+#ifndef LT_LANES_H
+#define LT_LANES_H
+
+#include "libstat/selective.h"
+
+#define LT_NO_LANE SIZE_MAX
+
+/* Fewer labels than this never show a contract to be infeasible. */
+enum { LT_LABELS_TO_JUDGE = 30 };
+
+/* One run of a method. */
+struct lt_trial {
+	const struct lt_risk_contract *contract;
+	const struct lt_corpus *corpus;
+	const struct lt_sample *sample;
+	struct lt_verdict *verdict;
+	size_t cert, dev; /* draws, gaps included */
+	bool unequal;     /* whether the cert draws differ in pi */
+	/* The tier whose lanes were opened last: they are lanes[first_lane ..], and lane_of maps a class to
+	 * one. */
+	size_t tier, first_lane;
+	size_t *lane_of;
+};
+
+/* The lane of the open tier that an item belongs to, or LT_NO_LANE. */
+static inline size_t lt_lane_of(const struct lt_trial *trial, const struct lt_answer *answers)
+{
+	const struct lt_answer *answer = &answers[trial->tier];
+	if (answer->confidence < 0 ||
+	    lt_rule_route(&trial->verdict->rule, answers, trial->tier) < trial->tier)
+		return LT_NO_LANE;
+	return trial->lane_of[trial->contract->per_class ? answer->label : 0];
+}
+
+/* Adds a tier's lanes, each with room for max_sets: one lane, or one for each class that the sample can
+ * test with its share of `level`. The gates of earlier tiers must be set. */
+bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max_sets);
+
+/* Given the thresholds of the open lanes' sets, these count their corpus items and their sampled items. */
+bool lt_count_corpus(const struct lt_trial *trial);
+void lt_count_sample(const struct lt_trial *trial);
+
+/* Tests a set, records the outcome in it, and returns whether it passed. */
+bool lt_test_set(const struct lt_trial *trial, struct lt_set *set, double level);
+
+/* Makes a set the lane's gate. */
+void lt_choose_set(
+    const struct lt_trial *trial, struct lt_lane *lane, const struct lt_set *set, bool accepts);
+
+/* The p-value that a set would get from `draws` cert draws of the corpus if they erred at `rate`. */
+double lt_expected_p_value(const struct lt_trial *trial, const struct lt_set *set, double draws, double rate);
+
+/* The sizes that a projection tries: the next after `draws`, or 0 once they are absurd. */
+size_t lt_next_size(size_t draws);
+
+/* Of the outlooks of several lanes, keeps the one nearest to passing. */
+void lt_keep_better_outlook(struct lt_outlook *best, struct lt_outlook other);
+
+/* Each method fills in the lanes and the rule, and the outlook for the case that nothing passed. */
+bool lt_pooled(struct lt_trial *trial);
+bool lt_split(struct lt_trial *trial);
+
+#endif

@@ -1,0 +1,31 @@
+/* How far apart two labels are, from 0 for equal labels to 1. Every loss is symmetric. */
+#ifndef LT_LOSS_H
+#define LT_LOSS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum lt_family { LT_NOMINAL, LT_ORDINAL, LT_CONTINUOUS, LT_MULTILABEL, LT_FAMILIES };
+
+/* A label as the losses see it. Each family reads only its own members. */
+struct lt_value {
+	uint64_t label;          /* nominal: equal exactly when the labels are */
+	double position;         /* ordinal: the step on the scale; continuous: the number */
+	const uint64_t *members; /* multilabel: distinct classes, ascending */
+	size_t count;
+};
+
+struct lt_metric {
+	enum lt_family family;
+	double span; /* ordinal and continuous: the distance between the scale's ends */
+};
+
+double lt_loss(const struct lt_metric *metric, const struct lt_value *a, const struct lt_value *b);
+
+/* Whether a label with this loss counts as right. NaN does not. */
+bool lt_within_tolerance(double loss, double tolerance);
+
+double lt_default_tolerance(enum lt_family family);
+
+#endif

@@ -1,0 +1,13 @@
+/* The candidates of the pooled method. Private to libstat. */
+#ifndef LT_PERCENTILES_H
+#define LT_PERCENTILES_H
+
+#include "libstat/lanes.h"
+
+enum { LT_PERCENTILES = 100 };
+
+/* Gives each open lane the distinct thresholds that cover each 1% of it, and the exact size of
+ * each set. False if memory ran out. */
+bool lt_percentile_sets(const struct lt_trial *trial);
+
+#endif

@@ -1,0 +1,137 @@
+/* The pooled method. Its candidates come from confidences alone, so every label tests. They are
+ * walked from strict to lenient in Wiens's fallback procedure, from three entry points.
+ *
+ * Wiens (2003), Pharmaceutical Statistics 2, 211-215.
+ * Angelopoulos, Bates, Candes, Jordan and Lei (2021), "Learn then Test", arXiv:2110.01052. */
+#include <math.h>
+
+#include "libstat/lanes.h"
+#include "libstat/percentiles.h"
+#include "libstat/settest.h"
+#include "libstat/tails.h"
+
+enum { ENTRIES = 3 };
+
+/* Gives each candidate its share of the level, from the number of draws that each holds. */
+static void share_level(
+    const double *held, size_t count, double draws, double error, double level, double *shares)
+{
+	static const double weights[ENTRIES] = { 0.8, 0.1, 0.1 };
+	double fewest = lt_fewest_labels(error, level);
+	double first = fmin(3 * fewest, fmax(draws / 2, 1.2 * fewest));
+	const double needs[ENTRIES] = { first, sqrt(first * draws), INFINITY };
+	for (size_t s = 0; s < count; s++)
+		shares[s] = 0;
+	for (size_t entry = 0; entry < ENTRIES; entry++) {
+		size_t s = 0;
+		while (s + 1 < count && held[s] < needs[entry])
+			s++;
+		shares[s] += weights[entry] * level;
+	}
+}
+
+static void walk(const struct lt_trial *trial, struct lt_lane *lane, double level)
+{
+	double held[LT_PERCENTILES], shares[LT_PERCENTILES], carried = 0;
+	for (size_t s = 0; s < lane->count; s++)
+		held[s] = (double)lane->sets[s].n;
+	share_level(held, lane->count, held[lane->count - 1], trial->contract->error, level, shares);
+	for (size_t s = 0; s < lane->count; s++) {
+		carried += shares[s];
+		if (carried > 0 && lt_test_set(trial, &lane->sets[s], carried))
+			lt_choose_set(trial, lane, &lane->sets[s], true);
+		else
+			carried = 0;
+	}
+}
+
+/* The strictest set with enough labels for its error to say something; failing that, the whole lane. */
+static size_t first_judged(const struct lt_lane *lane, double fewest)
+{
+	size_t s = 0;
+	while (s + 1 < lane->count && (double)lane->sets[s].n < fmin(LT_LABELS_TO_JUDGE, fewest))
+		s++;
+	return s;
+}
+
+/* The error to expect of each set: the lowest seen in it or in a more lenient one. */
+static void expected_errors(const struct lt_lane *lane, size_t judged, double *rates)
+{
+	double lowest = 1;
+	for (size_t s = lane->count; s-- > 0;) {
+		if (s >= judged)
+			lowest =
+			    fmin(lowest, (double)lane->sets[s].errors / fmax(1, (double)lane->sets[s].n));
+		rates[s] = lowest;
+	}
+}
+
+/* The entry point that `draws` labels would pass if they erred at these rates, or NULL. */
+static const struct lt_set *expected_pass(
+    const struct lt_trial *trial, const struct lt_lane *lane, const double *rates, size_t draws)
+{
+	const struct lt_corpus *corpus = trial->corpus;
+	double held[LT_PERCENTILES], shares[LT_PERCENTILES];
+	double level =
+	    lt_test_level(trial->contract->alpha, draws, corpus->items) / (double)trial->verdict->lane_count;
+	for (size_t s = 0; s < lane->count; s++)
+		held[s] = (double)draws * (double)lane->sets[s].items / (double)corpus->items;
+	share_level(held, lane->count, held[lane->count - 1], trial->contract->error, level, shares);
+	for (size_t s = lane->count; s-- > 0;)
+		if (shares[s] > 0 && rates[s] < trial->contract->error &&
+		    lt_expected_p_value(trial, &lane->sets[s], (double)draws, rates[s]) <= shares[s])
+			return &lane->sets[s];
+	return NULL;
+}
+
+/* What stands in the way of a lane in which nothing passed. */
+static struct lt_outlook outlook_of(const struct lt_trial *trial, const struct lt_lane *lane, double level)
+{
+	double error = trial->contract->error, fewest = lt_fewest_labels(error, level), rates[LT_PERCENTILES];
+	size_t judged = first_judged(lane, fewest), at_least = trial->cert + trial->cert / 4 + 1;
+	const struct lt_set *strictest = &lane->sets[judged], *whole = &lane->sets[lane->count - 1];
+	expected_errors(lane, judged, rates);
+	struct lt_outlook outlook = { LT_INSUFFICIENT, LT_FEW_LABELS, whole->n ? rates[0] : NAN, 0, NAN };
+
+	if (rates[0] < error) {
+		const struct lt_set *set = NULL;
+		size_t draws = at_least;
+		while (draws && !(set = expected_pass(trial, lane, rates, draws)))
+			draws = lt_next_size(draws);
+		outlook.labels_needed = draws;
+		outlook.coverage = set ? (double)set->items / (double)trial->corpus->items : NAN;
+		return outlook;
+	}
+
+	/* "Infeasible" sends a whole corpus to people, so it needs a real look at the most confident items.
+	 */
+	double ample = 4 * fmax(LT_LABELS_TO_JUDGE, fewest);
+	bool saw_the_top = whole->n >= LT_LABELS_TO_JUDGE && (judged == 0 || 4 * strictest->n <= whole->n);
+	bool clearly_above = lt_binom_at_least(strictest->errors, strictest->n, error) <= level;
+	if ((double)whole->n >= ample || (saw_the_top && clearly_above)) {
+		outlook.status = LT_INFEASIBLE;
+		outlook.obstacle = lane->count == 1 ? LT_NO_SEPARATION : LT_ERROR_HIGH;
+	} else {
+		double draws = ample * (double)trial->corpus->items / (double)whole->items;
+		outlook.labels_needed = (size_t)fmax(ceil(draws), (double)at_least);
+	}
+	return outlook;
+}
+
+bool lt_pooled(struct lt_trial *trial)
+{
+	struct lt_verdict *verdict = trial->verdict;
+	if (!lt_open_lanes(trial, 0, verdict->level, LT_PERCENTILES) || !lt_percentile_sets(trial))
+		return false;
+	lt_count_sample(trial);
+
+	double level = verdict->level / (double)verdict->lane_count;
+	bool passed = false;
+	for (size_t l = 0; l < verdict->lane_count && verdict->lanes[l].count > 0; l++) {
+		walk(trial, &verdict->lanes[l], level);
+		passed = passed || verdict->lanes[l].chosen;
+	}
+	for (size_t l = 0; !passed && l < verdict->lane_count && verdict->lanes[l].count > 0; l++)
+		lt_keep_better_outlook(&verdict->outlook, outlook_of(trial, &verdict->lanes[l], level));
+	return true;
+}

@@ -1,0 +1,141 @@
+/* Confidences are compared by the Dvoretzky-Kiefer-Wolfowitz bound, and classes by exact tails.
+ * Draws with unequal probabilities are weighted by 1/pi and counted at Kish's effective size; their
+ * classes are not compared, since no exact tail applies.
+ *
+ * Massart (1990), Annals of Probability 18, 1269-1283. */
+#include "libstat/randomness.h"
+
+#include "libstat/memory.h"
+#include "libstat/order.h"
+#include "libstat/tails.h"
+
+/* One tier's answers, in the sample and in the corpus. Slot 2i holds the confidences between the
+ * sample's distinct values i - 1 and i, and slot 2i + 1 those equal to value i. */
+struct comparison {
+	size_t draws, distinct;
+	double weight, squared_weight;
+	double *confidences, *drawn_weight;
+	size_t *in_slot, *class_items, *class_draws;
+};
+
+static inline size_t slot_of(const struct comparison *c, double confidence)
+{
+	size_t above = lt_count_above(c->confidences, c->distinct, confidence);
+	return 2 * above + (c->confidences[above] == confidence);
+}
+
+static void tally(
+    struct comparison *c, const struct lt_corpus *corpus, const struct lt_sample *sample, size_t tier)
+{
+	for (size_t i = 0; i < sample->count; i++)
+		if (sample->items[i].use != LT_EXTRA)
+			c->confidences[c->draws++] = sample->items[i].answers[tier].confidence;
+	qsort(c->confidences, c->draws, sizeof *c->confidences, lt_descending);
+	for (size_t i = 0; i < c->draws; i++)
+		if (i == 0 || c->confidences[i] != c->confidences[c->distinct - 1])
+			c->confidences[c->distinct++] = c->confidences[i];
+	c->confidences[c->distinct] = -INFINITY;
+
+	for (size_t i = 0; i < sample->count; i++) {
+		const struct lt_checked *item = &sample->items[i];
+		if (item->use == LT_EXTRA)
+			continue;
+		c->drawn_weight[slot_of(c, item->answers[tier].confidence)] += 1 / item->pi;
+		c->weight += 1 / item->pi;
+		c->squared_weight += 1 / (item->pi * item->pi);
+		c->class_draws[item->answers[tier].label]++;
+	}
+	for (size_t batch = 0; batch < corpus->batches; batch++) {
+		size_t items;
+		const struct lt_answer *answers = corpus->read(corpus->source, batch, &items);
+		for (size_t i = 0; i < items; i++) {
+			const struct lt_answer *answer = &answers[i * corpus->tiers + tier];
+			c->in_slot[slot_of(c, answer->confidence)]++;
+			c->class_items[answer->label]++;
+		}
+	}
+}
+
+static struct lt_skew compare_confidences(const struct comparison *c, size_t items, size_t lost)
+{
+	struct lt_skew worst = { .p = 1 };
+	double drawn = 0, held = 0, distance = 0;
+	for (size_t slot = 0; slot < 2 * c->distinct; slot++) {
+		drawn += c->drawn_weight[slot] / c->weight;
+		held += (double)c->in_slot[slot] / (double)items;
+		if (fabs(drawn - held) > distance) {
+			distance = fabs(drawn - held);
+			worst = (struct lt_skew){ .confidence = c->confidences[slot / 2],
+				.sample_share = drawn,
+				.corpus_share = held };
+		}
+	}
+	/* Lost draws may have been any items, so they excuse their own share of the distance. */
+	distance = fmax(0, distance - (double)lost / (double)(c->draws + lost));
+	worst.p = 2 * exp(-2 * c->weight * c->weight / c->squared_weight * distance * distance);
+	return worst;
+}
+
+static struct lt_skew compare_classes(const struct comparison *c, const struct lt_corpus *corpus, size_t lost)
+{
+	struct lt_skew worst = { .p = 1 };
+	size_t n = c->draws + lost, present = 0;
+	for (size_t i = 0; i < corpus->classes; i++)
+		present += c->class_items[i] > 0;
+	for (uint32_t i = 0; i < corpus->classes; i++) {
+		size_t k = c->class_draws[i], items = c->class_items[i];
+		double tail = fmin(lt_hyper_at_most(k + lost, n, items, corpus->items),
+		    lt_hyper_at_least(k, n, items, corpus->items));
+		double p = 2 * (double)present * tail;
+		if (items > 0 && p < worst.p)
+			worst = (struct lt_skew){ .p = p,
+				.by_class = true,
+				.label = i,
+				.sample_share = (double)k / (double)c->draws,
+				.corpus_share = (double)items / (double)corpus->items };
+	}
+	return worst;
+}
+
+static bool find_in_tier(
+    const struct lt_corpus *corpus, const struct lt_sample *sample, size_t tier, struct lt_skew *skew)
+{
+	LT_SCRATCH double *confidences = LT_NEW(double, sample->count);
+	LT_SCRATCH double *drawn_weight = LT_NEW(double, 2 * sample->count);
+	LT_SCRATCH size_t *in_slot = LT_NEW(size_t, 2 * sample->count);
+	LT_SCRATCH size_t *class_items = LT_NEW(size_t, corpus->classes);
+	LT_SCRATCH size_t *class_draws = LT_NEW(size_t, corpus->classes);
+	if (!confidences || !drawn_weight || !in_slot || !class_items || !class_draws)
+		return false;
+	struct comparison c = { .confidences = confidences,
+		.drawn_weight = drawn_weight,
+		.in_slot = in_slot,
+		.class_items = class_items,
+		.class_draws = class_draws };
+	tally(&c, corpus, sample, tier);
+	*skew = (struct lt_skew){ .p = 1 };
+	if (c.draws == 0)
+		return true;
+
+	*skew = compare_confidences(&c, corpus->items, sample->lost);
+	bool equal_weights = c.weight * c.weight / c.squared_weight > (double)c.draws * (1 - 1e-8);
+	if (equal_weights) {
+		struct lt_skew of_class = compare_classes(&c, corpus, sample->lost);
+		*skew = of_class.p < skew->p ? of_class : *skew;
+	}
+	return true;
+}
+
+bool lt_find_skew(const struct lt_corpus *corpus, const struct lt_sample *sample, struct lt_skew *skew)
+{
+	*skew = (struct lt_skew){ .p = 1 };
+	for (size_t tier = 0; tier < corpus->tiers; tier++) {
+		struct lt_skew found;
+		if (!find_in_tier(corpus, sample, tier, &found))
+			return false;
+		found.p *= (double)corpus->tiers;
+		found.tier = tier;
+		*skew = found.p < skew->p ? found : *skew;
+	}
+	return true;
+}

@@ -1,0 +1,131 @@
+#include "libstat/selective.h"
+
+#include <math.h>
+
+#include "libstat/lanes.h"
+#include "libstat/memory.h"
+#include "libstat/settest.h"
+
+/* Sets up a trial and its verdict. The caller frees trial->lane_of. */
+static bool begin(struct lt_trial *trial)
+{
+	const struct lt_sample *sample = trial->sample;
+	size_t classes = trial->contract->per_class ? trial->corpus->classes : 1;
+	*trial->verdict = (struct lt_verdict){
+		.outlook = { LT_INFEASIBLE, LT_NO_ANSWERS, NAN, 0, NAN },
+		.level =
+		    lt_test_level(trial->contract->alpha, sample->count + sample->lost, trial->corpus->items),
+	};
+	double pi = NAN;
+	for (size_t i = 0; i < sample->count; i++) {
+		trial->dev += sample->items[i].use == LT_DEV;
+		if (sample->items[i].use == LT_CERT) {
+			pi = trial->cert++ ? pi : sample->items[i].pi;
+			trial->unequal = trial->unequal || lt_pi_differs(pi, sample->items[i].pi);
+		}
+	}
+	trial->lane_of = LT_NEW(size_t, classes);
+	return trial->lane_of && lt_rule_init(&trial->verdict->rule, trial->corpus->tiers, classes);
+}
+
+static void conclude(struct lt_verdict *verdict)
+{
+	bool passed = false, blocked = false;
+	for (size_t l = 0; l < verdict->lane_count; l++) {
+		for (size_t s = 0; s < verdict->lanes[l].count; s++) {
+			const struct lt_set *set = &verdict->lanes[l].sets[s];
+			passed = passed || set->passed;
+			blocked = blocked || (set->unequal && set->level > 0);
+		}
+	}
+	if (passed)
+		verdict->outlook = (struct lt_outlook){ LT_MET, LT_NO_OBSTACLE, NAN, 0, NAN };
+	else if (blocked)
+		verdict->outlook = (struct lt_outlook){ LT_INSUFFICIENT, LT_UNEQUAL, NAN, 0, NAN };
+}
+
+static bool run_method(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
+    const struct lt_sample *sample, struct lt_verdict *verdict)
+{
+	struct lt_trial trial = {
+		.contract = contract, .corpus = corpus, .sample = sample, .verdict = verdict
+	};
+	bool ok = begin(&trial) && (contract->method == LT_POOLED ? lt_pooled(&trial) : lt_split(&trial));
+	free(trial.lane_of);
+	conclude(verdict);
+	return ok;
+}
+
+/* Gaps count as errors in a test, but they say nothing of what answering them would show.
+ * So the outlook of a sample with gaps is that of its answered items. */
+static bool look_past_gaps(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
+    const struct lt_sample *sample, struct lt_outlook *outlook)
+{
+	LT_SCRATCH struct lt_checked *items = LT_NEW(struct lt_checked, sample->count);
+	if (!items)
+		return false;
+	struct lt_sample answered = { .items = items };
+	size_t draws = sample->lost;
+	for (size_t i = 0; i < sample->count; i++) {
+		draws += sample->items[i].use != LT_EXTRA;
+		if (!sample->items[i].gap)
+			items[answered.count++] = sample->items[i];
+	}
+	if (answered.count == sample->count && sample->lost == 0)
+		return true;
+
+	struct lt_verdict hoped;
+	bool ok = run_method(contract, corpus, &answered, &hoped);
+	*outlook = hoped.outlook;
+	if (outlook->status == LT_MET || (outlook->labels_needed && outlook->labels_needed <= draws))
+		*outlook = (struct lt_outlook){ LT_INSUFFICIENT, LT_GAPS, NAN, draws, NAN };
+	lt_verdict_free(&hoped);
+	return ok;
+}
+
+bool lt_selective_risk(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
+    const struct lt_sample *sample, struct lt_verdict *verdict)
+{
+	if (!run_method(contract, corpus, sample, verdict))
+		return false;
+	return verdict->outlook.status == LT_MET ||
+	    look_past_gaps(contract, corpus, sample, &verdict->outlook);
+}
+
+static bool fix_tier(struct lt_trial *trial, size_t tier, double threshold)
+{
+	if (!lt_open_lanes(trial, tier, 0, 1))
+		return false;
+	struct lt_lane *lane = &trial->verdict->lanes[tier];
+	lane->sets[lane->count++].threshold = threshold;
+	if (!lt_count_corpus(trial))
+		return false;
+	lt_count_sample(trial);
+	lt_choose_set(trial, lane, lane->sets, true);
+	return true;
+}
+
+bool lt_fixed_threshold(double threshold, const struct lt_corpus *corpus, const struct lt_sample *sample,
+    struct lt_verdict *verdict)
+{
+	const struct lt_risk_contract untested = { 0 };
+	struct lt_trial trial = {
+		.contract = &untested, .corpus = corpus, .sample = sample, .verdict = verdict
+	};
+	bool ok = begin(&trial);
+	for (size_t tier = 0; ok && tier < corpus->tiers; tier++)
+		ok = fix_tier(&trial, tier, threshold);
+	free(trial.lane_of);
+	verdict->outlook = (struct lt_outlook){ LT_MET, LT_NO_OBSTACLE, NAN, 0, NAN };
+	return ok;
+}
+
+void lt_verdict_free(struct lt_verdict *verdict)
+{
+	for (size_t l = 0; l < verdict->lane_count; l++)
+		free(verdict->lanes[l].sets);
+	free(verdict->lanes);
+	lt_rule_free(&verdict->rule);
+	verdict->lanes = NULL;
+	verdict->lane_count = 0;
+}

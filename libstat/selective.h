@@ -1,0 +1,81 @@
+/* selective_risk: choose a rule, and test that at most a share `error` of the machine labels that it
+ * delivers are wrong. labeltest-methods(7) describes both methods. */
+#ifndef LT_SELECTIVE_H
+#define LT_SELECTIVE_H
+
+#include "libstat/rule.h"
+#include "libstat/status.h"
+
+enum lt_method { LT_POOLED, LT_SPLIT };
+
+struct lt_risk_contract {
+	double error;
+	double alpha; /* the chance of a false claim that this look may spend */
+	bool per_class;
+	enum lt_method method; /* LT_POOLED takes one tier, and a sample with no LT_DEV items */
+};
+
+/* A candidate: the items of a lane whose confidence reaches a threshold. */
+struct lt_set {
+	double threshold;
+	size_t items;               /* in the corpus, sampled ones included */
+	size_t n, errors;           /* LT_CERT items; gaps are among both */
+	size_t dev, dev_errors;     /* LT_DEV items */
+	size_t extra, extra_errors; /* LT_EXTRA items */
+	bool unequal;               /* drawn with unequal probabilities, so it cannot be tested */
+	double level, p;            /* level is 0 if the walk did not come here */
+	bool passed;
+};
+
+/* The items that reach one tier or, with per_class, those of them in one predicted class. */
+struct lt_lane {
+	size_t tier;
+	uint32_t label;      /* 0 unless per_class */
+	struct lt_set *sets; /* nested, from strict to lenient */
+	size_t count;
+	const struct lt_set *chosen; /* the set of the lane's gate, passed or not; NULL if it has none */
+};
+
+enum lt_obstacle {
+	LT_NO_OBSTACLE,
+	LT_FEW_LABELS,    /* more labels are expected to pass, or to settle it */
+	LT_GAPS,          /* it would pass but for the skipped draws */
+	LT_UNEQUAL,       /* the sets to test were drawn with unequal probabilities */
+	LT_DEV_MARGINAL,  /* split: dev's lowest error lies between error / 2 and error */
+	LT_NOT_CONFIRMED, /* split: dev's choice failed, and dev and cert together put it above the target */
+	LT_ERROR_HIGH,    /* no threshold has an error below the target */
+	LT_NO_SEPARATION, /* likewise, and there is only one threshold */
+	LT_NO_ANSWERS,    /* no item has a usable machine answer */
+};
+
+struct lt_outlook {
+	enum lt_status status;
+	enum lt_obstacle obstacle;
+	double lowest_error;  /* of the thresholds with enough labels to judge; NaN if there are none */
+	size_t labels_needed; /* draws in all; 0 if nothing can be projected */
+	double coverage;      /* the share of the corpus that those would first certify; NaN if unknown */
+};
+
+struct lt_verdict {
+	struct lt_outlook outlook;
+	double level; /* alpha, or half of it */
+	struct lt_rule rule;
+	struct lt_lane *lanes;
+	size_t lane_count;
+	size_t untested_classes; /* too small for this sample, summed over tiers */
+	/* For a cascade, the shares of the corpus that dev expects it, and its last source alone, to cover.
+	 */
+	double expected_coverage, expected_coverage_of_last;
+};
+
+/* False if memory ran out. Either way, release the verdict with lt_verdict_free. */
+bool lt_selective_risk(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
+    const struct lt_sample *sample, struct lt_verdict *verdict);
+
+/* threshold_legacy: the verdict of a rule that accepts, untested, each tier's answers from a threshold up. */
+bool lt_fixed_threshold(double threshold, const struct lt_corpus *corpus, const struct lt_sample *sample,
+    struct lt_verdict *verdict);
+
+void lt_verdict_free(struct lt_verdict *verdict);
+
+#endif

@@ -1,0 +1,11 @@
+/* Where a contract stands. */
+#ifndef LT_STATUS_H
+#define LT_STATUS_H
+
+enum lt_status {
+	LT_MET,          /* the test passed */
+	LT_INSUFFICIENT, /* more labels are needed */
+	LT_INFEASIBLE,   /* there are enough labels, and no rule can pass */
+};
+
+#endif

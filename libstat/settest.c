@@ -11,7 +11,7 @@ double lt_set_p_value(const struct lt_evidence *evidence, double error)
 	size_t n = evidence->n + evidence->lost, k = evidence->errors + evidence->lost;
 	double binomial = lt_binom_at_most(k, n, error);
 	size_t withheld = evidence->n + evidence->extra;
-	if (withheld >= evidence->items)
+	if (withheld >= evidence->items || isnan(binomial))
 		return binomial;
 
 	/* The slack keeps a product such as 0.29 * 100 from rounding down to 28. */

@@ -54,6 +54,8 @@ double lt_binom_at_most(size_t k, size_t n, double p)
 
 double lt_binom_at_least(size_t k, size_t n, double p)
 {
+	if (!(p >= 0 && p <= 1))
+		return NAN;
 	return k > n ? 0 : binom_tail(n - k, n, 1.0L - p, p);
 }
 
@@ -106,7 +108,7 @@ double lt_hyper_at_most(size_t k, size_t n, size_t marked, size_t total)
 
 double lt_hyper_at_least(size_t k, size_t n, size_t marked, size_t total)
 {
-	if (marked > total)
+	if (n > total || marked > total)
 		return NAN;
 	return k > n ? 0 : lt_hyper_at_most(n - k, n, total - marked, total);
 }

@@ -15,6 +15,7 @@ struct comparison {
 	size_t draws, distinct;
 	double weight, squared_weight;
 	double *confidences, *drawn_weight;
+	double *lowest; /* per slot, of the corpus's confidences */
 	size_t *in_slot, *class_items, *class_draws;
 };
 
@@ -22,6 +23,12 @@ static inline size_t slot_of(const struct comparison *c, double confidence)
 {
 	size_t above = lt_count_above(c->confidences, c->distinct, confidence);
 	return 2 * above + (c->confidences[above] == confidence);
+}
+
+/* A uniform sample need not state its pi. */
+static double weight_of(const struct lt_checked *item)
+{
+	return item->pi > 0 ? 1 / item->pi : 1;
 }
 
 static void tally(
@@ -35,14 +42,16 @@ static void tally(
 		if (i == 0 || c->confidences[i] != c->confidences[c->distinct - 1])
 			c->confidences[c->distinct++] = c->confidences[i];
 	c->confidences[c->distinct] = -INFINITY;
+	for (size_t slot = 0; slot <= 2 * c->distinct; slot++)
+		c->lowest[slot] = 1;
 
 	for (size_t i = 0; i < sample->count; i++) {
 		const struct lt_checked *item = &sample->items[i];
 		if (item->use == LT_EXTRA)
 			continue;
-		c->drawn_weight[slot_of(c, item->answers[tier].confidence)] += 1 / item->pi;
-		c->weight += 1 / item->pi;
-		c->squared_weight += 1 / (item->pi * item->pi);
+		c->drawn_weight[slot_of(c, item->answers[tier].confidence)] += weight_of(item);
+		c->weight += weight_of(item);
+		c->squared_weight += weight_of(item) * weight_of(item);
 		c->class_draws[item->answers[tier].label]++;
 	}
 	for (size_t batch = 0; batch < corpus->batches; batch++) {
@@ -50,7 +59,10 @@ static void tally(
 		const struct lt_answer *answers = corpus->read(corpus->source, batch, &items);
 		for (size_t i = 0; i < items; i++) {
 			const struct lt_answer *answer = &answers[i * corpus->tiers + tier];
-			c->in_slot[slot_of(c, answer->confidence)]++;
+			size_t slot = slot_of(c, answer->confidence);
+			c->in_slot[slot]++;
+			c->lowest[slot] =
+			    answer->confidence < c->lowest[slot] ? answer->confidence : c->lowest[slot];
 			c->class_items[answer->label]++;
 		}
 	}
@@ -65,9 +77,9 @@ static struct lt_skew compare_confidences(const struct comparison *c, size_t ite
 		held += (double)c->in_slot[slot] / (double)items;
 		if (fabs(drawn - held) > distance) {
 			distance = fabs(drawn - held);
-			worst = (struct lt_skew){ .confidence = c->confidences[slot / 2],
-				.sample_share = drawn,
-				.corpus_share = held };
+			worst = (struct lt_skew){
+				.confidence = c->lowest[slot], .sample_share = drawn, .corpus_share = held
+			};
 		}
 	}
 	/* Lost draws may have been any items, so they excuse their own share of the distance. */
@@ -102,13 +114,15 @@ static bool find_in_tier(
 {
 	LT_SCRATCH double *confidences = LT_NEW(double, sample->count);
 	LT_SCRATCH double *drawn_weight = LT_NEW(double, 2 * sample->count);
+	LT_SCRATCH double *lowest = LT_NEW(double, 2 * sample->count);
 	LT_SCRATCH size_t *in_slot = LT_NEW(size_t, 2 * sample->count);
 	LT_SCRATCH size_t *class_items = LT_NEW(size_t, corpus->classes);
 	LT_SCRATCH size_t *class_draws = LT_NEW(size_t, corpus->classes);
-	if (!confidences || !drawn_weight || !in_slot || !class_items || !class_draws)
+	if (!confidences || !drawn_weight || !lowest || !in_slot || !class_items || !class_draws)
 		return false;
 	struct comparison c = { .confidences = confidences,
 		.drawn_weight = drawn_weight,
+		.lowest = lowest,
 		.in_slot = in_slot,
 		.class_items = class_items,
 		.class_draws = class_draws };

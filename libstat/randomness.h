@@ -9,7 +9,7 @@
 
 /* The way in which the sample is least like the corpus. */
 struct lt_skew {
-	double p; /* an upper bound, corrected for every comparison made */
+	double p; /* an upper bound, corrected for tiers and classes */
 	size_t tier;
 	bool by_class; /* the answers of `label`; if not, those with at least `confidence` */
 	uint32_t label;

@@ -37,7 +37,7 @@ enum lt_use {
 struct lt_checked {
 	enum lt_use use;
 	bool gap;  /* drawn but skipped; the caller marks it wrong in every tier */
-	double pi; /* its inclusion probability; only differences between draws matter */
+	double pi; /* its inclusion probability; any one value if the draws are uniform */
 	const struct lt_answer *answers; /* one per tier */
 	const bool *wrong;               /* one per tier */
 };

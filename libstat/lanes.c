@@ -5,7 +5,7 @@
 #include "libstat/memory.h"
 #include "libstat/order.h"
 #include "libstat/settest.h"
-#include "libstat/tails.h"
+#include "libstat/uniform.h"
 
 struct class_size {
 	uint32_t label;
@@ -72,21 +72,14 @@ bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max
 		count = testable_classes(trial, sizes, level);
 	}
 
-	struct lt_lane *lanes = reallocarray(verdict->lanes, verdict->lane_count + count, sizeof *lanes);
-	if (!lanes)
-		return false;
-	verdict->lanes = lanes;
 	for (size_t i = count; i < classes; i++) {
 		trial->lane_of[sizes[i].label] = LT_NO_LANE;
 		verdict->untested_classes += sizes[i].items > 0;
 	}
 	for (size_t i = 0; i < count; i++) {
-		struct lt_set *sets = LT_NEW(struct lt_set, max_sets);
-		if (!sets)
-			return false;
 		trial->lane_of[sizes[i].label] = verdict->lane_count;
-		lanes[verdict->lane_count++] =
-		    (struct lt_lane){ .tier = tier, .label = sizes[i].label, .sets = sets };
+		if (!lt_verdict_add_lane(verdict, tier, sizes[i].label, max_sets))
+			return false;
 	}
 	return true;
 }
@@ -119,33 +112,13 @@ bool lt_count_corpus(const struct lt_trial *trial)
 			    lt_count_above(thresholds + l * stride, lanes[l].count, confidence)]++;
 		}
 	}
-	for (size_t l = 0; l < lane_count; l++)
-		for (size_t s = 0, items = 0; s < lanes[l].count; s++)
+	for (size_t l = 0; l < lane_count; l++) {
+		size_t items = 0;
+		for (size_t s = 0; s < lanes[l].count; s++)
 			lanes[l].sets[s].items = items += entering[l * stride + s];
-	return true;
-}
-
-/* A set is uniform if its draws share one pi, and number about as many as that pi implies. Unless it
- * ends on a draw, the next draw below must share the pi too: a stratum's edge may lie between them. */
-static bool drawn_unequally(const struct lt_trial *trial, size_t lane, const struct lt_set *set)
-{
-	double pi = NAN, edge_pi = NAN, edge = LT_UNANSWERED;
-	for (size_t i = 0; i < trial->sample->count; i++) {
-		const struct lt_checked *item = &trial->sample->items[i];
-		if (item->use != LT_CERT || lt_lane_of(trial, item->answers) != lane)
-			continue;
-		double confidence = item->answers[trial->tier].confidence;
-		if (confidence >= set->threshold) {
-			if (lt_pi_differs(pi, item->pi))
-				return true;
-			pi = item->pi;
-		}
-		if (confidence <= set->threshold && confidence > edge) {
-			edge = confidence;
-			edge_pi = item->pi;
-		}
+		lanes[l].items = items + entering[l * stride + lanes[l].count];
 	}
-	return lt_pi_differs(pi, edge_pi) || lt_binom_at_most(set->n + set->dev, set->items, pi) < 1e-3;
+	return true;
 }
 
 static void count_item(struct lt_set *set, enum lt_use use, bool wrong)
@@ -154,7 +127,7 @@ static void count_item(struct lt_set *set, enum lt_use use, bool wrong)
 	*(use == LT_CERT ? &set->errors : use == LT_DEV ? &set->dev_errors : &set->extra_errors) += wrong;
 }
 
-void lt_count_sample(const struct lt_trial *trial)
+bool lt_count_sample(const struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
 	for (size_t i = 0; i < trial->sample->count; i++) {
@@ -164,13 +137,13 @@ void lt_count_sample(const struct lt_trial *trial)
 			continue;
 		struct lt_lane *lane = &verdict->lanes[l];
 		double confidence = item->answers[trial->tier].confidence;
+		/* An error among top-ups is one fewer among the delivered, so a skipped one must count as
+		 * right. */
+		bool wrong = item->wrong[trial->tier] && !(item->gap && item->use == LT_EXTRA);
 		for (size_t s = lane->count; s > 0 && confidence >= lane->sets[s - 1].threshold; s--)
-			count_item(&lane->sets[s - 1], item->use, item->wrong[trial->tier]);
+			count_item(&lane->sets[s - 1], item->use, wrong);
 	}
-	for (size_t l = trial->first_lane; trial->unequal && l < verdict->lane_count; l++)
-		for (size_t s = 0; s < verdict->lanes[l].count; s++)
-			verdict->lanes[l].sets[s].unequal =
-			    drawn_unequally(trial, l, &verdict->lanes[l].sets[s]);
+	return !trial->unequal || lt_mark_unequal_sets(trial);
 }
 
 bool lt_test_set(const struct lt_trial *trial, struct lt_set *set, double level)
@@ -181,6 +154,9 @@ bool lt_test_set(const struct lt_trial *trial, struct lt_set *set, double level)
 		.extra = set->extra,
 		.extra_errors = set->extra_errors,
 		.lost = trial->sample->lost };
+	/* A stratum can be over half sampled when the corpus is not, and then needs the same halving. */
+	if (trial->unequal && trial->verdict->level == trial->contract->alpha)
+		level = lt_test_level(level, set->n + set->dev + set->extra, set->items);
 	set->level = level;
 	set->p = set->unequal ? 1 : lt_set_p_value(&evidence, trial->contract->error);
 	set->passed = set->p <= level;

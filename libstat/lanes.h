@@ -17,7 +17,7 @@ struct lt_trial {
 	const struct lt_sample *sample;
 	struct lt_verdict *verdict;
 	size_t cert, dev; /* draws, gaps included */
-	bool unequal;     /* whether the cert draws differ in pi */
+	bool unequal;     /* whether the draws differ in pi */
 	/* The tier whose lanes were opened last: they are lanes[first_lane ..], and lane_of maps a class to
 	 * one. */
 	size_t tier, first_lane;
@@ -34,13 +34,17 @@ static inline size_t lt_lane_of(const struct lt_trial *trial, const struct lt_an
 	return trial->lane_of[trial->contract->per_class ? answer->label : 0];
 }
 
+/* Gives an empty verdict a rule that takes nothing, and room for a lane per gate. */
+bool lt_verdict_init(struct lt_verdict *verdict, size_t tiers, size_t classes);
+bool lt_verdict_add_lane(struct lt_verdict *verdict, size_t tier, uint32_t label, size_t max_sets);
+
 /* Adds a tier's lanes, each with room for max_sets: one lane, or one for each class that the sample can
  * test with its share of `level`. The gates of earlier tiers must be set. */
 bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max_sets);
 
 /* Given the thresholds of the open lanes' sets, these count their corpus items and their sampled items. */
 bool lt_count_corpus(const struct lt_trial *trial);
-void lt_count_sample(const struct lt_trial *trial);
+bool lt_count_sample(const struct lt_trial *trial);
 
 /* Tests a set, records the outcome in it, and returns whether it passed. */
 bool lt_test_set(const struct lt_trial *trial, struct lt_set *set, double level);

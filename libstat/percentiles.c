@@ -98,7 +98,7 @@ static size_t mark_buckets(const struct histogram *histogram, size_t first, size
 static void place_thresholds(const struct histogram *histogram, size_t first, struct lt_lane *lane)
 {
 	const struct bucket *buckets = histogram->buckets + first;
-	size_t items = lane_size(buckets, histogram->per_lane);
+	size_t items = lane->items = lane_size(buckets, histogram->per_lane);
 	for (size_t b = 0, above = 0; above < items; above += buckets[b++].items) {
 		size_t size = buckets[b].items, end = histogram->cursor[first + b];
 		double *values = end ? histogram->values + end - 1 - size : NULL;

@@ -87,7 +87,8 @@ static const struct lt_set *expected_pass(
 /* What stands in the way of a lane in which nothing passed. */
 static struct lt_outlook outlook_of(const struct lt_trial *trial, const struct lt_lane *lane, double level)
 {
-	double error = trial->contract->error, fewest = lt_fewest_labels(error, level), rates[LT_PERCENTILES];
+	double error = trial->contract->error, fewest = lt_fewest_labels(error, level);
+	double rates[LT_PERCENTILES] = { 0 };
 	size_t judged = first_judged(lane, fewest), at_least = trial->cert + trial->cert / 4 + 1;
 	const struct lt_set *strictest = &lane->sets[judged], *whole = &lane->sets[lane->count - 1];
 	expected_errors(lane, judged, rates);
@@ -121,9 +122,9 @@ static struct lt_outlook outlook_of(const struct lt_trial *trial, const struct l
 bool lt_pooled(struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
-	if (!lt_open_lanes(trial, 0, verdict->level, LT_PERCENTILES) || !lt_percentile_sets(trial))
+	if (!lt_open_lanes(trial, 0, verdict->level, LT_PERCENTILES) || !lt_percentile_sets(trial) ||
+	    !lt_count_sample(trial))
 		return false;
-	lt_count_sample(trial);
 
 	double level = verdict->level / (double)verdict->lane_count;
 	bool passed = false;

@@ -5,6 +5,7 @@
 #include "libstat/lanes.h"
 #include "libstat/memory.h"
 #include "libstat/settest.h"
+#include "libstat/uniform.h"
 
 /* Sets up a trial and its verdict. The caller frees trial->lane_of. */
 static bool begin(struct lt_trial *trial)
@@ -16,16 +17,13 @@ static bool begin(struct lt_trial *trial)
 		.level =
 		    lt_test_level(trial->contract->alpha, sample->count + sample->lost, trial->corpus->items),
 	};
-	double pi = NAN;
 	for (size_t i = 0; i < sample->count; i++) {
 		trial->dev += sample->items[i].use == LT_DEV;
-		if (sample->items[i].use == LT_CERT) {
-			pi = trial->cert++ ? pi : sample->items[i].pi;
-			trial->unequal = trial->unequal || lt_pi_differs(pi, sample->items[i].pi);
-		}
+		trial->cert += sample->items[i].use == LT_CERT;
 	}
+	trial->unequal = lt_drawn_unequally(sample);
 	trial->lane_of = LT_NEW(size_t, classes);
-	return trial->lane_of && lt_rule_init(&trial->verdict->rule, trial->corpus->tiers, classes);
+	return trial->lane_of && lt_verdict_init(trial->verdict, trial->corpus->tiers, classes);
 }
 
 static void conclude(struct lt_verdict *verdict)
@@ -98,9 +96,8 @@ static bool fix_tier(struct lt_trial *trial, size_t tier, double threshold)
 		return false;
 	struct lt_lane *lane = &trial->verdict->lanes[tier];
 	lane->sets[lane->count++].threshold = threshold;
-	if (!lt_count_corpus(trial))
+	if (!lt_count_corpus(trial) || !lt_count_sample(trial))
 		return false;
-	lt_count_sample(trial);
 	lt_choose_set(trial, lane, lane->sets, true);
 	return true;
 }
@@ -118,14 +115,4 @@ bool lt_fixed_threshold(double threshold, const struct lt_corpus *corpus, const 
 	free(trial.lane_of);
 	verdict->outlook = (struct lt_outlook){ LT_MET, LT_NO_OBSTACLE, NAN, 0, NAN };
 	return ok;
-}
-
-void lt_verdict_free(struct lt_verdict *verdict)
-{
-	for (size_t l = 0; l < verdict->lane_count; l++)
-		free(verdict->lanes[l].sets);
-	free(verdict->lanes);
-	lt_rule_free(&verdict->rule);
-	verdict->lanes = NULL;
-	verdict->lane_count = 0;
 }

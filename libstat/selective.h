@@ -31,6 +31,7 @@ struct lt_set {
 struct lt_lane {
 	size_t tier;
 	uint32_t label;      /* 0 unless per_class */
+	size_t items;        /* in the corpus */
 	struct lt_set *sets; /* nested, from strict to lenient */
 	size_t count;
 	const struct lt_set *chosen; /* the set of the lane's gate, passed or not; NULL if it has none */

@@ -106,9 +106,8 @@ static bool choose(struct lt_trial *trial, size_t first, double *coverage)
 			return false;
 		for (size_t l = trial->first_lane; l < verdict->lane_count; l++)
 			propose(trial, l, confidences);
-		if (!lt_count_corpus(trial))
+		if (!lt_count_corpus(trial) || !lt_count_sample(trial))
 			return false;
-		lt_count_sample(trial);
 
 		double level = tier_level / (double)(verdict->lane_count - trial->first_lane);
 		for (size_t l = trial->first_lane; l < verdict->lane_count; l++) {
@@ -128,7 +127,7 @@ static bool expect_of_last_alone(const struct lt_trial *cascade, double *coverag
 	struct lt_verdict verdict = { .level = cascade->verdict->level };
 	struct lt_trial trial = *cascade;
 	trial.verdict = &verdict;
-	bool ok = lt_rule_init(&verdict.rule, trial.corpus->tiers, cascade->verdict->rule.classes) &&
+	bool ok = lt_verdict_init(&verdict, trial.corpus->tiers, cascade->verdict->rule.classes) &&
 	    choose(&trial, trial.corpus->tiers - 1, coverage);
 	lt_verdict_free(&verdict);
 	return ok;
@@ -224,6 +223,20 @@ static struct lt_outlook outlook_of(const struct lt_trial *trial, const struct l
 	return outlook;
 }
 
+/* An early tier that dev has barely seen says nothing against the verdict of a later one. */
+static void find_outlook(const struct lt_trial *trial)
+{
+	struct lt_verdict *verdict = trial->verdict;
+	size_t last_reached = 0;
+	for (size_t l = 0; l < verdict->lane_count; l++)
+		last_reached = verdict->lanes[l].items > 0 ? verdict->lanes[l].tier : last_reached;
+	for (size_t l = 0; l < verdict->lane_count; l++) {
+		const struct lt_lane *lane = &verdict->lanes[l];
+		if (lane->count > 0 || (lane->items > 0 && lane->tier == last_reached))
+			lt_keep_better_outlook(&verdict->outlook, outlook_of(trial, lane));
+	}
+}
+
 bool lt_split(struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
@@ -240,9 +253,7 @@ bool lt_split(struct lt_trial *trial)
 		if (verdict->lanes[l].chosen &&
 		    test_choice(trial, &verdict->lanes[l], verdict->level / (double)tested))
 			passed = true;
-	/* An early tier that dev has barely seen says nothing against the verdict of the last. */
-	for (size_t l = 0; !passed && l < verdict->lane_count; l++)
-		if (is_last(trial, &verdict->lanes[l]) || verdict->lanes[l].count > 0)
-			lt_keep_better_outlook(&verdict->outlook, outlook_of(trial, &verdict->lanes[l]));
+	if (!passed)
+		find_outlook(trial);
 	return true;
 }

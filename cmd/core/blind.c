@@ -1,0 +1,101 @@
+/* Which fields people may see without learning what the machine said. */
+#include "cmd/core/sample.h"
+#include "libio/number.h"
+
+/* A field gives the machine away if it repeats it on this share of the rows. */
+static const double most = 0.9;
+
+static char *folded(const struct lt_row *row, struct lt_text text)
+{
+	g_autoptr(GString) canonical = g_string_new(NULL);
+	lt_label_canonical(text, row->decimal_comma, canonical);
+	return lt_label_fold(canonical->str);
+}
+
+static bool repeats_label(const struct lt_row *row, struct lt_text text)
+{
+	if (text.length > 4 * lt_row_text(row, LT_LABEL).length + 64)
+		return false;
+	g_autofree char *label = folded(row, lt_row_text(row, LT_LABEL)), *value = folded(row, text);
+	return g_str_equal(label, value);
+}
+
+/* Also when it is rounded, a percentage or a log-probability. */
+static bool repeats_confidence(const struct lt_row *row, struct lt_text text)
+{
+	double confidence, value;
+	text.length -= text.length > 0 && text.at[text.length - 1] == '%';
+	if (!lt_parse_number(lt_row_text(row, LT_CONFIDENCE), &confidence) || !lt_parse_number(text, &value))
+		return false;
+	value = value < 0 || (value == 0 && confidence > 0.5) ? exp(value) : value > 1 ? value / 100 : value;
+	return fabs(value - confidence) <= 0.00501;
+}
+
+static bool gives_machine_away(const struct lt_column *column, const GArray *drawn)
+{
+	size_t filled = 0, labels = 0, confidences = 0, hint = 0;
+	for (guint i = 0; i < drawn->len; i++) {
+		const GPtrArray *rows = g_array_index(drawn, struct lt_drawn, i).rows;
+		struct lt_text first = lt_no_cell.text;
+		bool label = false, confidence = false;
+		for (guint r = 0; r < rows->len; r++) {
+			struct lt_text text =
+			    lt_text_trim(lt_row_find(rows->pdata[r], column->name.at, &hint)->text);
+			if (text.length == 0)
+				continue;
+			/* What differs between the sources of one item is theirs, such as a rationale. */
+			if (first.length > 0 && !lt_text_equal(first, text))
+				return true;
+			first = text;
+			label = label || repeats_label(rows->pdata[r], text);
+			confidence = confidence || repeats_confidence(rows->pdata[r], text);
+		}
+		filled += first.length > 0;
+		labels += label;
+		confidences += confidence;
+	}
+	return filled > 0 && (double)MAX(labels, confidences) >= most * (double)filled;
+}
+
+static const struct lt_column *field_named(const GArray *columns, const char *name)
+{
+	g_autoptr(GPtrArray) fields = g_ptr_array_new();
+	const struct lt_column *found = NULL;
+	for (guint i = 0; i < columns->len; i++) {
+		const struct lt_column *column = &g_array_index(columns, struct lt_column, i);
+		if (column->role == LT_FIELD)
+			g_ptr_array_add(fields, (char *)column->name.at);
+		if (g_str_equal(column->name.at, name) ||
+		    (!found && lt_same_name(column->name, lt_text_of(name))))
+			found = column;
+	}
+	if (!found)
+		lt_die("--show: there is no field %s; the fields are %s", lt_q(name),
+		    fields->len ? lt_q_list(fields) : "none");
+	if (found->role != LT_FIELD && found->role != LT_ID && found->role != LT_SCHEMA)
+		lt_die("--show: the column %s would tell people the answer, and a sample must be blind",
+		    lt_q(name));
+	return found;
+}
+
+GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPtrArray *show)
+{
+	GPtrArray *fields = g_ptr_array_new();
+	for (guint i = 0; show && i < show->len; i++) {
+		const struct lt_column *column = field_named(columns, show->pdata[i]);
+		if (column->role == LT_FIELD)
+			g_ptr_array_add(fields, (void *)column);
+	}
+	g_autoptr(GPtrArray) hidden = g_ptr_array_new();
+	for (guint i = 0; !show && i < columns->len; i++) {
+		struct lt_column *column = &g_array_index(columns, struct lt_column, i);
+		if (column->role == LT_FIELD && gives_machine_away(column, drawn))
+			g_ptr_array_add(hidden, (char *)column->name.at);
+		else if (column->role == LT_FIELD)
+			g_ptr_array_add(fields, column);
+	}
+	if (hidden->len > 0)
+		lt_warn("left out %s, which would give the machine's answer away; --show picks the fields",
+		    lt_q_list(hidden));
+	return fields;
+}

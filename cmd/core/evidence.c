@@ -1,0 +1,210 @@
+#include "cmd/core/evidence.h"
+
+#include "libio/number.h"
+#include "libstat/policy/outside.h"
+#include "libstat/randomness.h"
+
+static inline struct lt_answer answer_of(const LtEvidence *evidence, const struct lt_entry *entry)
+{
+	if (!entry || entry->label == 0 || entry->confidence < evidence->floor)
+		return (struct lt_answer){ LT_UNANSWERED, 0 };
+	return (struct lt_answer){ fabs(entry->confidence),
+		entry->label < evidence->corpus.classes ? entry->label : 0 };
+}
+
+static const struct lt_answer *read_partition(void *source, size_t p, size_t *items)
+{
+	const LtEvidence *evidence = source;
+	const LtCascade *cascade = evidence->cascade;
+	const struct lt_partition *partition = &cascade->index->partitions[p];
+	size_t tiers = cascade->tiers;
+	g_autofree const struct lt_entry **entries = g_new(const struct lt_entry *, tiers + 1);
+	struct lt_answer *answers =
+	    (struct lt_answer *)g_array_set_size(evidence->batch, (guint)(partition->count * tiers + 1))
+	        ->data;
+	struct lt_answer *answer = answers;
+	for (size_t at = 0; at < partition->count;) {
+		if (!lt_cascade_next(cascade, partition, &at, entries) ||
+		    (evidence->removed && lt_keymap_get(evidence->left, lt_entry_key(entries[tiers], p))))
+			continue;
+		for (size_t tier = 0; tier < tiers; tier++)
+			*answer++ = answer_of(evidence, entries[tier]);
+	}
+	*items = (size_t)(answer - answers) / tiers;
+	return answers;
+}
+
+static bool is_draw(const struct lt_item *item)
+{
+	return item->standing == LT_DRAWN || item->standing == LT_GAP;
+}
+
+static bool outside_labels_leave(const LtPeople *people, size_t items)
+{
+	size_t outside = 0, draws = 0, both = 0;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		outside += item->outside;
+		draws += is_draw(item);
+		both += item->outside && is_draw(item);
+	}
+	return lt_outside_may_leave(outside, draws, both, items);
+}
+
+static void add_item(
+    LtEvidence *evidence, LtJudge *judge, const struct lt_item *item, struct lt_checked checked)
+{
+	const LtCascade *cascade = evidence->cascade;
+	g_autofree const struct lt_entry **entries = g_new0(const struct lt_entry *, cascade->tiers + 1);
+	lt_cascade_find(cascade, item->key, entries);
+	/* An extra item with no blind answer counts as right, which is the harder case for what is delivered.
+	 */
+	struct lt_answers said = is_draw(item) ? item->requested : item->blind;
+	struct lt_value truth = said.count ? lt_judge_people(judge, said).value : (struct lt_value){ 0 };
+	for (size_t tier = 0; tier < cascade->tiers; tier++) {
+		struct lt_answer answer = answer_of(evidence, entries[tier]);
+		bool wrong = checked.gap;
+		if (said.count && answer.confidence >= 0) {
+			struct lt_value machine = lt_judge_machine(judge, tier, item, entries[tier]);
+			wrong = !lt_judge_agrees(judge, &machine, &truth);
+		}
+		g_array_append_val(evidence->answers, answer);
+		g_array_append_val(evidence->wrong, wrong);
+	}
+	g_array_append_val(evidence->items, checked);
+	evidence->digest += lt_rank(item->key, truth.label + checked.use);
+	*(checked.gap                     ? &evidence->gaps
+	        : checked.use == LT_EXTRA ? &evidence->extra
+	        : checked.use == LT_DEV   ? &evidence->dev
+	                                  : &evidence->cert) += 1;
+}
+
+static size_t count_classes(const LtJudge *judge)
+{
+	const LtCascade *cascade = judge->cascade;
+	size_t classes = 0;
+	if ((judge->scheme->family == LT_NOMINAL || judge->scheme->family == LT_ORDINAL) &&
+	    lt_cascade_has_classes(cascade))
+		for (size_t tier = 0; tier < cascade->tiers; tier++)
+			classes = MAX(classes, cascade->streams[tier]->classes->len);
+	return classes + 1;
+}
+
+LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor, bool use_dev)
+{
+	const LtCascade *cascade = judge->cascade;
+	LtEvidence *evidence = g_new(LtEvidence, 1);
+	*evidence = (LtEvidence){ .corpus = { 0, cascade->tiers, count_classes(judge), LT_PARTITIONS,
+		                      read_partition, evidence },
+		.cascade = cascade,
+		.floor = floor,
+		.left = lt_keymap_new(people->items->len),
+		.batch = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
+		.items = g_array_new(FALSE, FALSE, sizeof(struct lt_checked)),
+		.answers = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
+		.wrong = g_array_new(FALSE, FALSE, sizeof(bool)) };
+
+	bool leave = outside_labels_leave(people, cascade->items);
+	for (guint i = 0; i < people->items->len; i++) {
+		struct lt_item *item = lt_people_item(people, i);
+		if (item->outside && leave) {
+			lt_keymap_put(evidence->left, item->key, item);
+			evidence->removed++;
+		} else if (is_draw(item)) {
+			/* Numbered draws are uniform, whatever top-ups did to their pi. */
+			add_item(evidence, judge, item,
+			    (struct lt_checked){
+			        .use = use_dev && item->half == LT_DEV_HALF ? LT_DEV : LT_CERT,
+			        .gap = item->standing == LT_GAP,
+			        .pi = people->numbered || isnan(item->pi) ? 1 : item->pi });
+		} else if (item->all.count > 0) {
+			add_item(evidence, judge, item, (struct lt_checked){ .use = LT_EXTRA, .pi = 1 });
+		}
+	}
+	struct lt_checked *items = (struct lt_checked *)evidence->items->data;
+	for (guint i = 0; i < evidence->items->len; i++) {
+		items[i].answers = &g_array_index(evidence->answers, struct lt_answer, i * cascade->tiers);
+		items[i].wrong = &g_array_index(evidence->wrong, bool, i * cascade->tiers);
+	}
+	evidence->sample = (struct lt_sample){ items, evidence->items->len, people->lost };
+	evidence->corpus.items = cascade->items - evidence->removed;
+	return evidence;
+}
+
+void lt_evidence_free(LtEvidence *evidence)
+{
+	g_array_unref(evidence->batch);
+	g_array_unref(evidence->items);
+	g_array_unref(evidence->answers);
+	g_array_unref(evidence->wrong);
+	g_free(evidence->left);
+	g_free(evidence);
+}
+
+void lt_require_random(const LtEvidence *evidence, const LtPeople *people)
+{
+	const LtCascade *cascade = evidence->cascade;
+	const struct lt_response *example = NULL;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (item->draw > cascade->items)
+			lt_die(
+			    "%s:%zu: draw %zu is more than the %zu items of the predictions; is this a sample of another corpus?",
+			    item->first->file, item->first->line, item->draw, cascade->items);
+		example = is_draw(item) ? item->first : example;
+	}
+	struct lt_skew skew;
+	lt_need_memory(lt_find_skew(&evidence->corpus, &evidence->sample, &skew));
+	if (!example || !(skew.p < LT_PLAINLY))
+		return;
+	const struct lt_class *known = lt_cascade_class(cascade, skew.tier, skew.label);
+	g_autofree char *trait = !skew.by_class ? g_strdup_printf("a confidence from about %s up",
+	                                              lt_format_number(fmax(0, skew.confidence)).text)
+	    : known                             ? g_strconcat("the machine label ", lt_q(known->text), NULL)
+	                                        : g_strdup("no machine label");
+	lt_die(
+	    "%s: these labels are not a random sample of the predictions: %s of them have %s, against %s of the corpus; draw one with: lt-sample -n 600 --seed 1 PREDICTIONS",
+	    example->file, lt_format_percent(skew.sample_share).text, trait,
+	    lt_format_percent(skew.corpus_share).text);
+}
+
+void lt_evidence_notes(const LtEvidence *evidence, const LtPeople *people, GPtrArray *notes)
+{
+	if (!people->numbered && evidence->cert + evidence->dev > 0)
+		g_ptr_array_add(notes,
+		    g_strdup("The labels have no draw column, so skipped items could not be checked."));
+	if (evidence->removed)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "Items labelled outside the sample, or after seeing the machine's answer, left the corpus before the test: %s.",
+		        lt_format_count(evidence->removed).text));
+	if (evidence->extra)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "Top-ups and other labelled items that are not numbered draws keep people's label and were not tested: %s.",
+		        lt_format_count(evidence->extra).text));
+}
+
+char *lt_describe_gaps(const LtPeople *people, const LtKeymap *left, const char *consequence)
+{
+	const size_t most_shown = 8;
+	g_autoptr(GHashTable) accounted = g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (item->draw &&
+		    (item->standing == LT_DRAWN ||
+		        (item->standing == LT_GAP && left && lt_keymap_get(left, item->key))))
+			g_hash_table_add(accounted, GSIZE_TO_POINTER(item->draw));
+	}
+	size_t count = people->last_draw - g_hash_table_size(accounted), shown = 0;
+	if (count == 0)
+		return NULL;
+	GString *sentence = g_string_new(NULL);
+	g_string_printf(sentence, "%s skipped draw%s (gap%s at", lt_format_count(count).text,
+	    lt_plural(count), lt_plural(count));
+	for (size_t draw = 1; shown < MIN(count, most_shown); draw++)
+		if (!g_hash_table_contains(accounted, GSIZE_TO_POINTER(draw)))
+			g_string_append_printf(sentence, "%s %zu", shown++ ? "," : "", draw);
+	g_string_append_printf(sentence, "%s) %s.", count > shown ? ", ..." : "", consequence);
+	return g_string_free(sentence, FALSE);
+}

@@ -1,0 +1,205 @@
+/* One row of the export: whose label stands, and why. */
+#include "cmd/core/export.h"
+
+#include "libio/number.h"
+
+enum column {
+	ID,
+	SCHEMA,
+	LABEL,
+	ORIGIN,
+	STATUS,
+	BASIS,
+	MACHINE_LABEL,
+	SOURCE,
+	CONFIDENCE,
+	SAW_MACHINE,
+	COLUMNS
+};
+
+static const char *const column_names[COLUMNS + 1] = { "id", "schema", "label", "label_origin", "status",
+	"basis", "machine_label", "source", "confidence", "saw_machine", NULL };
+
+#define WORD(text) ((struct lt_cell){ { text, sizeof(text) - 1 }, LT_BARE })
+
+/* Each thread's own, with room for the longest cascade. */
+struct workspace {
+	const struct lt_entry **entries;
+	struct lt_answer *answers;
+	size_t *accepted; /* by delivery */
+};
+
+struct lt_export_rows {
+	struct lt_delivery *deliveries;
+	size_t count, threads;
+	struct lt_cell *schemas, *sources; /* by delivery; the source is its first */
+	LtWriter *writer;
+	struct workspace *workspaces;
+};
+
+/* Names are checked once, and not on every row, for what CSV would have to quote. */
+static struct lt_cell name_cell(const char *name)
+{
+	return (struct lt_cell){ lt_text_of(name), strpbrk(name, ",\"\r\n") ? LT_STRING : LT_BARE };
+}
+
+LtExportRows *lt_export_rows_new(struct lt_delivery *deliveries, size_t count, enum lt_format format,
+    const GArray *columns, size_t threads)
+{
+	LtExportRows *rows = g_new(LtExportRows, 1);
+	*rows = (LtExportRows){ deliveries, count, threads, g_new(struct lt_cell, count),
+		g_new(struct lt_cell, count), lt_writer_new(format, false),
+		g_new(struct workspace, threads) };
+	size_t tiers = 0;
+	for (size_t i = 0; i < count; i++) {
+		rows->schemas[i] = name_cell(deliveries[i].permit->scheme->name);
+		rows->sources[i] = name_cell(deliveries[i].permit->sources->pdata[0]);
+		tiers = MAX(tiers, deliveries[i].permit->sources->len);
+		deliveries[i].accepted = 0;
+	}
+	/* The spare room keeps one thread's counts off another's cache line. */
+	const size_t spare = 16;
+	for (size_t thread = 0; thread < threads; thread++)
+		rows->workspaces[thread] = (struct workspace){ g_new0(const struct lt_entry *, tiers + spare),
+			g_new0(struct lt_answer, tiers + spare), g_new0(size_t, count + spare) };
+	for (size_t i = 0; i < COLUMNS; i++)
+		lt_writer_add(rows->writer, column_names[i],
+		    i == LABEL || i == MACHINE_LABEL ? LT_LABEL_VALUES
+		        : i == CONFIDENCE            ? LT_NUMBERS
+		                                     : LT_WORDS,
+		    i);
+	for (guint i = 0; i < columns->len; i++)
+		if (g_array_index(columns, struct lt_column, i).role == LT_FIELD)
+			lt_writer_copy(
+			    rows->writer, &g_array_index(columns, struct lt_column, i), column_names);
+	return rows;
+}
+
+const LtWriter *lt_export_rows_writer(const LtExportRows *rows)
+{
+	return rows->writer;
+}
+
+void lt_export_rows_finish(LtExportRows *rows)
+{
+	for (size_t thread = 0; thread < rows->threads; thread++) {
+		for (size_t i = 0; i < rows->count; i++)
+			rows->deliveries[i].accepted += rows->workspaces[thread].accepted[i];
+		g_free(rows->workspaces[thread].entries);
+		g_free(rows->workspaces[thread].answers);
+		g_free(rows->workspaces[thread].accepted);
+	}
+	lt_writer_free(rows->writer);
+	g_free(rows->workspaces);
+	g_free(rows->schemas);
+	g_free(rows->sources);
+	g_free(rows);
+}
+
+/* Which of an item's rows is written, and what the rule makes of it. */
+struct routing {
+	bool this_row;
+	size_t tier; /* the number of tiers, for a source outside the cascade */
+	bool accepted;
+};
+
+static struct routing route_only_row(
+    const struct lt_delivery *delivery, const struct lt_prediction *prediction)
+{
+	const LtPermit *permit = delivery->permit;
+	const LtCascade *cascade = delivery->cascade;
+	struct routing routing = { true, cascade ? cascade->tier_of[prediction->part->code] : 0, false };
+	if (prediction->usable && routing.tier < permit->rule.tiers) {
+		struct lt_answer answer =
+		    lt_permit_answer(permit, prediction->confidence, prediction->class_text);
+		const struct lt_gate *gate = lt_rule_gate(&permit->rule, routing.tier, answer.label);
+		routing.accepted = gate->accepts && answer.confidence >= gate->threshold;
+	}
+	return routing;
+}
+
+/* The row is that of the tier that took the item; else of the last that answered; else of the last that has
+ * one. */
+static struct routing route_item(const struct lt_delivery *delivery, const struct workspace *workspace,
+    const struct lt_prediction *prediction)
+{
+	const LtCascade *cascade = delivery->cascade;
+	const struct lt_rule *rule = &delivery->permit->rule;
+	const struct lt_entry **entries = workspace->entries;
+	if (!lt_cascade_find(cascade, prediction->key, entries))
+		return (struct routing){ 0 };
+	size_t tiers = cascade->tiers, shown = tiers;
+	for (size_t tier = 0; tier < tiers; tier++) {
+		const struct lt_entry *entry = entries[tier];
+		const struct lt_class *known =
+		    entry && rule->classes > 1 ? lt_cascade_class(cascade, tier, entry->label) : NULL;
+		workspace->answers[tier] = lt_permit_answer(delivery->permit,
+		    entry && entry->label ? entry->confidence : LT_UNANSWERED, known ? known->text : NULL);
+		if (entry && (entry->label || shown == tiers || !entries[shown]->label))
+			shown = tier;
+	}
+	size_t taker = lt_rule_route(rule, workspace->answers, tiers);
+	shown = taker < tiers ? taker : shown;
+	return (struct routing){ lt_entry_part(entries[shown]) == prediction->part->code, shown,
+		taker < tiers && lt_rule_gate(rule, taker, workspace->answers[taker].label)->accepts };
+}
+
+static void fill_machine_cells(struct lt_cell *cells, const struct lt_row *row,
+    const struct lt_prediction *prediction, struct lt_digits *digits)
+{
+	cells[MACHINE_LABEL] = prediction->label;
+	cells[CONFIDENCE] = signbit(prediction->confidence) ? lt_no_cell : lt_row_cell(row, LT_CONFIDENCE);
+	if (cells[CONFIDENCE].type == LT_STRING &&
+	    memchr(cells[CONFIDENCE].text.at, ',', cells[CONFIDENCE].text.length)) {
+		*digits = lt_format_number(prediction->confidence);
+		cells[CONFIDENCE] = lt_string_cell(digits->text);
+	}
+}
+
+void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
+    const struct lt_prediction *prediction, GString *out)
+{
+	size_t d = 0;
+	while (rows->deliveries[d].permit->scheme != prediction->part->stream->scheme)
+		d++;
+	const struct lt_delivery *delivery = &rows->deliveries[d];
+	const LtPermit *permit = delivery->permit;
+	bool several = delivery->cascade && delivery->cascade->sources > 1;
+	struct routing routing = several ? route_item(delivery, &rows->workspaces[thread], prediction)
+	                                 : route_only_row(delivery, prediction);
+	if (!routing.this_row)
+		return;
+
+	struct lt_cell id = lt_row_cell(row, LT_ID);
+	struct lt_cell cells[COLUMNS] = { { id.text, id.type == LT_BARE ? LT_BARE : LT_STRING },
+		rows->schemas[d], lt_no_cell, lt_no_cell, WORD("pending"),
+		permit->certified && !delivery->stale ? WORD("tested") : lt_no_cell, lt_no_cell, lt_no_cell,
+		lt_no_cell, lt_no_cell };
+	struct lt_digits digits;
+	bool in_cascade = routing.tier < permit->sources->len;
+	if (in_cascade || delivery->stale) {
+		fill_machine_cells(cells, row, prediction, &digits);
+		cells[SOURCE] =
+		    routing.tier == 0 ? rows->sources[d] : lt_string_cell(prediction->part->stream->source);
+	}
+
+	const struct lt_item *item = lt_keymap_get(delivery->people->item_at, prediction->key);
+	if (item && item->all.count > 0) {
+		const struct lt_judged *final = &delivery->finals[item - lt_people_item(delivery->people, 0)];
+		cells[LABEL] = final->cell;
+		cells[ORIGIN] = cells[STATUS] = WORD("human");
+		cells[SAW_MACHINE] =
+		    (struct lt_cell){ lt_text_of(final->saw_machine ? "true" : "false"), LT_LITERAL };
+	} else if (item && item->standing == LT_GAP) {
+		/* The test counted it as an error that is not delivered, so it waits for its answer. */
+	} else if (delivery->stale &&
+	    (routing.accepted || (!in_cascade && prediction->usable && !permit->blocker))) {
+		cells[STATUS] = WORD("pending_recert");
+	} else if (routing.accepted) {
+		cells[LABEL] = prediction->label;
+		cells[ORIGIN] = WORD("machine");
+		cells[STATUS] = permit->certified ? WORD("accepted") : WORD("accepted_uncertified");
+		rows->workspaces[thread].accepted[d]++;
+	}
+	lt_write_row(rows->writer, out, cells, row);
+}

@@ -1,0 +1,228 @@
+/* A row cannot be written until the whole corpus is known to be the one that was tested. An export to a
+ * file does not wait for that: it writes as it scans, and starts again in the rare case that the scan
+ * proves it wrong. A pipe cannot take rows back, so there the scan comes first. */
+#include "cmd/core/export.h"
+
+#include "libio/number.h"
+
+struct export_job {
+	struct lt_options *options;
+	struct lt_delivery *deliveries;
+	size_t count;
+	GPtrArray *schemes;
+	const LtKeymap *labelled;
+	LtOutput *output;
+	LtExportRows *rows;
+	guint columns_written;
+};
+
+static void begin_rows(void *data, const struct lt_scan *scan)
+{
+	struct export_job *job = data;
+	job->rows = lt_export_rows_new(job->deliveries, job->count,
+	    lt_format_for(job->options->output, scan->format), scan->columns, job->options->threads);
+	job->columns_written = scan->columns->len;
+	lt_put_header(job->output, lt_export_rows_writer(job->rows));
+}
+
+static bool write_row(void *data, size_t thread, const struct lt_row *row,
+    const struct lt_prediction *prediction, GString *out, GError **error)
+{
+	(void)error;
+	lt_export_row(((struct export_job *)data)->rows, thread, row, prediction, out);
+	return true;
+}
+
+static void forget_finals(struct lt_delivery *delivery)
+{
+	g_clear_pointer(&delivery->finals, g_free);
+	g_clear_pointer(&delivery->judge, lt_judge_free);
+	g_clear_pointer(&delivery->cascade, lt_cascade_free);
+}
+
+static void resolve_finals(struct lt_delivery *delivery)
+{
+	const LtPeople *people = delivery->people;
+	delivery->judge = lt_judge_new(delivery->permit->scheme, delivery->cascade, people);
+	delivery->finals = g_new0(struct lt_judged, people->items->len + 1);
+	for (guint i = 0; i < people->items->len; i++)
+		if (lt_people_item(people, i)->all.count > 0)
+			delivery->finals[i] =
+			    lt_judge_people(delivery->judge, lt_people_item(people, i)->all);
+}
+
+static void meet_predictions(const struct export_job *job, struct lt_delivery *delivery, const LtIndex *index)
+{
+	const LtPermit *permit = delivery->permit;
+	delivery->cascade = lt_cascade_new(
+	    job->options, index, lt_only_schema(job->options, index, permit->scheme), permit->sources);
+	g_autofree char *digest = lt_cascade_digest(delivery->cascade);
+	delivery->stale = !g_str_equal(digest, permit->digest);
+	resolve_finals(delivery);
+}
+
+/* Whether rows that were written before the scan are those that would be written now. */
+static bool guessed_right(const struct lt_delivery *guess, const struct lt_delivery *known)
+{
+	const struct lt_stream *stream = known->cascade->streams[0];
+	if (known->stale || known->cascade->sources > 1 || !stream || stream->respelled)
+		return false;
+	for (guint i = 0; i < known->people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(known->people, i);
+		struct lt_cell before = guess->finals[i].cell, now = known->finals[i].cell;
+		if (!lt_index_kept(known->cascade->index, item->key, stream))
+			return false;
+		if (item->all.count > 0 &&
+		    !(lt_text_equal(before.text, now.text) &&
+		        (before.type == LT_LITERAL) == (now.type == LT_LITERAL)))
+			return false;
+	}
+	return true;
+}
+
+static void note_other_schemas(const LtIndex *index)
+{
+	g_autoptr(GPtrArray) others = lt_schemas_of(index, NULL);
+	if (others->len > 0)
+		lt_warn("left out the rows of %s: no result is for %s", lt_q_list(others),
+		    others->len == 1 ? "that schema" : "those schemas");
+}
+
+/* The same digest means the same rows, so no id is there twice and no index is needed. */
+static bool export_while_scanning(struct export_job *job)
+{
+	for (size_t i = 0; i < job->count; i++)
+		resolve_finals(&job->deliveries[i]);
+	g_autoptr(LtIndex) index = lt_index_new(job->schemes, NULL);
+	struct lt_scan scan = { .options = job->options,
+		.tally_only = true,
+		.keep = job->labelled,
+		.begin = begin_rows,
+		.visit = write_row,
+		.data = job,
+		.output = job->output };
+	lt_scan(&scan, index);
+	lt_export_rows_finish(job->rows);
+
+	bool right = scan.columns->len == job->columns_written;
+	for (size_t i = 0; i < job->count; i++) {
+		struct lt_delivery known = { .permit = job->deliveries[i].permit,
+			.people = job->deliveries[i].people };
+		meet_predictions(job, &known, index);
+		right = right && guessed_right(&job->deliveries[i], &known);
+		forget_finals(&known);
+		forget_finals(&job->deliveries[i]);
+	}
+	if (right)
+		note_other_schemas(index);
+	else
+		LT_TRY(lt_output_restart(job->output, &error));
+	lt_scan_clear(&scan);
+	return right;
+}
+
+static void export_after_scanning(struct export_job *job)
+{
+	g_autoptr(LtIndex) index = lt_index_new(job->schemes, NULL);
+	struct lt_scan scan = {
+		.options = job->options, .keep = job->labelled, .needs_rows = true, .data = job
+	};
+	lt_scan(&scan, index);
+	for (size_t i = 0; i < job->count; i++) {
+		meet_predictions(job, &job->deliveries[i], index);
+		lt_check_ids(job->deliveries[i].cascade, job->deliveries[i].people);
+	}
+	scan.begin = begin_rows;
+	scan.visit = write_row;
+	scan.output = job->output;
+	lt_rescan(&scan, index);
+	lt_export_rows_finish(job->rows);
+	for (size_t i = 0; i < job->count; i++)
+		forget_finals(&job->deliveries[i]);
+	note_other_schemas(index);
+	lt_scan_clear(&scan);
+}
+
+/* Items that were labelled outside the sample may have been the errors, and the test was run without them. */
+static void require_outside_labels(const struct lt_delivery *delivery)
+{
+	const json_t *result = delivery->permit->result;
+	size_t tested_without =
+	           lt_get_count(json_object_get(json_object_get(result, "metrics"), "sample"), "outside"),
+	       outside = 0;
+	for (guint i = 0; i < delivery->people->items->len; i++)
+		outside += lt_people_item(delivery->people, i)->outside;
+	if (delivery->permit->certified && !delivery->permit->blocker && outside < tested_without)
+		lt_die(
+		    "contract %s was tested without %s items that people had labelled, so its rule does not cover them; give the same --labels as to lt-certify",
+		    lt_q(lt_get_string(result, "contract")), lt_format_count(tested_without).text);
+}
+
+/* Says what a person must know: that the certificate does not describe this export as it stands. */
+static void compare_with_result(const struct lt_delivery *delivery, const char *file)
+{
+	const LtPermit *permit = delivery->permit;
+	const char *contract = lt_q(lt_get_string(permit->result, "contract"));
+	size_t tested = lt_result_delivered(permit->result), accepted = delivery->accepted;
+	if (delivery->stale)
+		lt_warn(
+		    "%s: these are not the predictions that contract %s tested (their digest differs: an id, label, confidence or source changed), so their labels are pending_recert; run lt-certify on them",
+		    file, contract);
+	else if (permit->blocker)
+		lt_warn("contract %s is not met, so no machine label is accepted for the schema %s",
+		    lt_q(permit->blocker), lt_q(permit->scheme->name));
+	else if (permit->certified && accepted > tested)
+		lt_warn(
+		    "%s more machine labels are accepted than contract %s counted, since some of its labels are missing; give the same --labels as to lt-certify",
+		    lt_format_count(accepted - tested).text, contract);
+	else if (permit->certified && accepted < tested && accepted > 0)
+		lt_warn(
+		    "people labelled %s accepted items after contract %s was tested; the bound on the %s that remain is %s",
+		    lt_format_count(tested - accepted).text, contract, lt_format_count(accepted).text,
+		    lt_format_percent(
+		        fmin(1, lt_get_number(permit->result, "error") * (double)tested / (double)accepted))
+		        .text);
+}
+
+static void require_schema_column(const LtResponses *responses)
+{
+	for (guint i = 0; i < responses->rows->len; i++) {
+		const struct lt_response *row = &g_array_index(responses->rows, struct lt_response, i);
+		if (!*row->schema)
+			lt_die(
+			    "%s:%zu: the results are for several schemas, and this label names none; add a schema column",
+			    row->file, row->line);
+	}
+}
+
+bool lt_export(struct lt_options *options, const GPtrArray *permits)
+{
+	lt_allow_rescan(options);
+	g_autoptr(LtResponses) responses = lt_load_responses(options, options->label_files);
+	if (permits->len > 1)
+		require_schema_column(responses);
+	g_autoptr(LtKeymap) labelled = lt_responses_keys(responses);
+	g_autoptr(GPtrArray) schemes = g_ptr_array_new();
+	g_autofree struct lt_delivery *deliveries = g_new0(struct lt_delivery, permits->len);
+	bool single_sources = true;
+	for (guint i = 0; i < permits->len; i++) {
+		const LtPermit *permit = deliveries[i].permit = permits->pdata[i];
+		deliveries[i].people = lt_people_new(responses, permit->scheme->name, permits->len > 1);
+		require_outside_labels(&deliveries[i]);
+		g_ptr_array_add(schemes, permit->scheme);
+		single_sources = single_sources && permit->sources->len == 1;
+	}
+
+	struct export_job job = { options, deliveries, permits->len, schemes, labelled,
+		lt_begin_output(options->output), NULL, 0 };
+	if (!(single_sources && lt_output_can_restart(job.output) && export_while_scanning(&job)))
+		export_after_scanning(&job);
+	lt_end_output(job.output);
+	bool in_force = true;
+	for (guint i = 0; i < permits->len; i++) {
+		compare_with_result(&deliveries[i], lt_first_name(options->files));
+		in_force = in_force && !deliveries[i].stale && !deliveries[i].permit->blocker;
+		lt_people_free(deliveries[i].people);
+	}
+	return in_force;
+}

@@ -1,0 +1,39 @@
+/* The final label of every item. Any fault ends the program. */
+#ifndef LT_EXPORT_H
+#define LT_EXPORT_H
+
+#include "cmd/core/join.h"
+#include "cmd/core/permit.h"
+#include "cmd/core/scan.h"
+
+/* `permits` is an array of LtPermit. Returns whether all are met, and are for these predictions. */
+bool lt_export(struct lt_options *options, const GPtrArray *permits);
+
+/* The rest is shared by the export's own files. */
+
+/* One schema's part of an export. */
+struct lt_delivery {
+	const LtPermit *permit;
+	LtPeople *people;
+	LtCascade *cascade; /* NULL until the predictions have been scanned */
+	LtJudge *judge;
+	struct lt_judged *finals; /* by item of people, for those that have an answer */
+	bool stale;               /* these are not the predictions that were tested */
+	size_t accepted;
+};
+
+typedef struct lt_export_rows LtExportRows;
+
+/* Writes rows for these deliveries, with the fields among `columns`. Before they have a cascade, it
+ * takes every row for its item's only one. */
+LtExportRows *lt_export_rows_new(struct lt_delivery *deliveries, size_t count, enum lt_format format,
+    const GArray *columns, size_t threads);
+const LtWriter *lt_export_rows_writer(const LtExportRows *rows);
+
+/* Adds what was accepted to the deliveries, and frees the rest. */
+void lt_export_rows_finish(LtExportRows *rows);
+
+void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
+    const struct lt_prediction *prediction, GString *out);
+
+#endif

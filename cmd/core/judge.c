@@ -1,0 +1,277 @@
+#include "cmd/core/judge.h"
+
+#include "libio/hash.h"
+#include "libio/number.h"
+#include "libstat/consensus.h"
+
+static void *own(LtJudge *judge, void *memory)
+{
+	g_ptr_array_add(judge->owned, memory);
+	return memory;
+}
+
+static uint64_t hash_of(const char *text)
+{
+	return XXH3_64bits(text, strlen(text));
+}
+
+static void settle_family(LtScheme *scheme, const LtCascade *cascade)
+{
+	struct lt_tally tally = cascade ? lt_cascade_tally(cascade) : LT_NO_ROWS;
+	unsigned kinds = tally.kinds & ~(1U << LT_NO_LABEL);
+	if (scheme->family == LT_FAMILIES)
+		scheme->family = kinds == 1U << LT_SET ? LT_MULTILABEL : LT_NOMINAL;
+	if (isnan(scheme->tolerance))
+		scheme->tolerance = lt_default_tolerance(scheme->family);
+	if (scheme->family == LT_NOMINAL && scheme->tolerance > 0)
+		lt_die(
+		    "--tolerance needs labels with a distance; add --family ordinal, continuous or multilabel");
+	if (!cascade || kinds == 0)
+		return;
+	if (kinds & 1U << LT_STRUCTURE && !(kinds & (1U << LT_WORD | 1U << LT_NUMBER)))
+		lt_die(
+		    "%s: the labels are shapes or other JSON structures; only classes, numbers and sets of classes can be scored",
+		    cascade->file);
+	if (scheme->family == LT_CONTINUOUS && !(kinds & 1U << LT_NUMBER))
+		lt_die("%s: --family continuous needs labels that are numbers, and there are none",
+		    cascade->file);
+	if (scheme->family == LT_MULTILABEL && !(kinds & 1U << LT_SET))
+		lt_die(
+		    "%s: --family multilabel needs labels that are JSON arrays, such as [\"cat\", \"dog\"], and there are none",
+		    cascade->file);
+}
+
+static const struct lt_response *first_word(const LtPeople *people)
+{
+	for (guint i = 0; i < people->answers->len; i++)
+		if (((const struct lt_response *)people->answers->pdata[i])->kind != LT_NUMBER)
+			return people->answers->pdata[i];
+	return NULL;
+}
+
+/* An unstated scale is read off the machine's labels alone, so that what counts as wrong is fixed before any
+ * test. */
+static void settle_scale(LtJudge *judge, const LtPeople *people)
+{
+	const LtScheme *scheme = judge->scheme;
+	struct lt_tally tally = judge->cascade ? lt_cascade_tally(judge->cascade) : LT_NO_ROWS;
+	judge->min = isnan(scheme->min) ? tally.min : scheme->min;
+	judge->max = isnan(scheme->max) ? tally.max : scheme->max;
+	if (scheme->family == LT_CONTINUOUS && isnan(scheme->min) && tally.min >= 0 && tally.max <= 1 &&
+	    tally.max - tally.min >= 0.5) {
+		judge->min = 0;
+		judge->max = 1;
+	}
+	judge->metric = (struct lt_metric){ scheme->family,
+		scheme->labels ? scheme->spelled->len - 1 : judge->max - judge->min };
+	if (scheme->family != LT_ORDINAL || scheme->labels || !isnan(scheme->min))
+		return;
+	if (tally.kinds & 1U << LT_WORD || first_word(people)) {
+		if (scheme->tolerance > 0)
+			lt_die(
+			    "some ordinal labels are not numbers, so their order is unknown; list the scale with --scheme-labels low,middle,high");
+		judge->metric.family = LT_NOMINAL;
+	}
+}
+
+static void know(LtJudge *judge, const char *canonical, struct lt_cell spelling)
+{
+	lt_spellings_add(judge->known, canonical);
+	if (lt_spellings_list(judge->known)->len > judge->spellings->len)
+		g_array_append_val(judge->spellings, spelling);
+}
+
+static void know_label(LtJudge *judge, const char *canonical, struct lt_cell spelling)
+{
+	g_autoptr(GPtrArray) members = lt_set_members(canonical);
+	for (guint i = 0; members && i < members->len; i++)
+		know(judge, members->pdata[i], lt_no_cell);
+	if (!members && *canonical)
+		know(judge, canonical, spelling);
+}
+
+static void learn_spellings(LtJudge *judge)
+{
+	const LtScheme *scheme = judge->scheme;
+	const LtCascade *cascade = judge->cascade;
+	for (guint i = 0; i < scheme->spelled->len; i++)
+		know(judge, lt_spellings_list(scheme->labels)->pdata[i],
+		    lt_string_cell(scheme->spelled->pdata[i]));
+	if (scheme->labels || !cascade || scheme->family == LT_CONTINUOUS)
+		return;
+	for (size_t tier = 0; tier < cascade->tiers; tier++) {
+		const struct lt_stream *stream = cascade->streams[tier];
+		for (guint i = 0; stream && i < stream->classes->len; i++)
+			know_label(judge, ((struct lt_class *)stream->classes->pdata[i])->text,
+			    ((struct lt_class *)stream->classes->pdata[i])->spelling);
+		for (guint i = 0; stream && stream->overflowed && i < cascade->index->kept->len; i++) {
+			const struct lt_kept *kept = &g_array_index(cascade->index->kept, struct lt_kept, i);
+			if (kept->stream == stream)
+				know_label(judge, kept->label, lt_string_cell(kept->label));
+		}
+	}
+}
+
+LtJudge *lt_judge_new(LtScheme *scheme, const LtCascade *cascade, const LtPeople *people)
+{
+	settle_family(scheme, cascade);
+	LtJudge *judge = g_new(LtJudge, 1);
+	*judge = (LtJudge){ .scheme = scheme,
+		.cascade = cascade,
+		.tolerance = scheme->tolerance,
+		.known = lt_spellings_new(),
+		.spellings = g_array_new(FALSE, FALSE, sizeof(struct lt_cell)),
+		.unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.owned = g_ptr_array_new_with_free_func(g_free) };
+	settle_scale(judge, people);
+	learn_spellings(judge);
+	return judge;
+}
+
+void lt_judge_free(LtJudge *judge)
+{
+	lt_spellings_free(judge->known);
+	g_array_unref(judge->spellings);
+	g_hash_table_unref(judge->unknown);
+	g_ptr_array_unref(judge->owned);
+	g_free(judge);
+}
+
+static int ascending(const void *left, const void *right)
+{
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+	return (a > b) - (a < b);
+}
+
+/* The value of a canonical label that is already in the known spelling. */
+static struct lt_value value_of(LtJudge *judge, const char *canonical)
+{
+	struct lt_value value = { .label = hash_of(canonical), .position = lt_label_number(canonical) };
+	if (judge->scheme->labels)
+		value.position = (double)lt_spellings_find(judge->known, canonical);
+	else if (judge->metric.family == LT_ORDINAL || judge->metric.family == LT_CONTINUOUS)
+		value.label = hash_of(lt_format_number(value.position + 0.0).text);
+	g_autoptr(GPtrArray) members =
+	    judge->metric.family == LT_MULTILABEL ? lt_set_members(canonical) : NULL;
+	if (members) {
+		uint64_t *hashes = own(judge, g_new(uint64_t, members->len + 1));
+		for (guint i = 0; i < members->len; i++)
+			hashes[i] = hash_of(members->pdata[i]);
+		qsort(hashes, members->len, sizeof *hashes, ascending);
+		value.members = hashes;
+		value.count = members->len;
+	}
+	return value;
+}
+
+/* The known spelling of what someone typed, with its cell; or, for a label that is not known, what they
+ * typed. */
+static const char *respell(
+    LtJudge *judge, const struct lt_response *answer, const char *typed, struct lt_cell *cell)
+{
+	const GPtrArray *known = lt_spellings_list(judge->known);
+	gssize place = lt_spellings_find(judge->known, typed);
+	if (place >= 0) {
+		*cell = g_array_index(judge->spellings, struct lt_cell, place);
+		return known->pdata[place];
+	}
+	if (judge->scheme->labels)
+		lt_die("%s:%zu: %s is not one of the scheme's labels; the nearest is %s", answer->file,
+		    answer->line, lt_q(typed), lt_q(lt_nearest(typed, known)));
+	if (judge->cascade && g_str_equal(typed, "NA"))
+		lt_die(
+		    "%s:%zu: 'NA' may be a label or R's blank; write the table with na = \"\", or list the labels with --scheme-labels",
+		    answer->file, answer->line);
+	if (judge->metric.family != LT_ORDINAL)
+		g_hash_table_add(judge->unknown, g_strdup(typed));
+	return typed;
+}
+
+static struct lt_judged judge_set(LtJudge *judge, const struct lt_response *answer)
+{
+	if (answer->kind != LT_SET && (answer->kind == LT_STRUCTURE || strpbrk(answer->label, "[],;|")))
+		lt_die("%s:%zu: expected a set of labels such as [\"cat\", \"dog\"], or [] for none, got %s",
+		    answer->file, answer->line, lt_q(answer->label));
+	g_autoptr(GPtrArray) typed = lt_set_members(answer->label), members = g_ptr_array_new();
+	struct lt_cell unused;
+	for (guint i = 0; i < (typed ? typed->len : 1); i++)
+		g_ptr_array_add(members,
+		    (char *)respell(judge, answer, typed ? typed->pdata[i] : answer->label, &unused));
+	GString *set = g_string_new(NULL);
+	lt_set_join(members, set);
+	const char *text = own(judge, g_string_free(set, FALSE));
+	bool as_typed = g_str_equal(text, answer->label) && !strchr(answer->typed.text.at, '\n');
+	return (struct lt_judged){ .value = value_of(judge, text),
+		.cell = { as_typed ? answer->typed.text : lt_text_of(text), LT_LITERAL } };
+}
+
+static struct lt_judged judge_answer(LtJudge *judge, const struct lt_response *answer)
+{
+	const LtScheme *scheme = judge->scheme;
+	if (scheme->family == LT_MULTILABEL ||
+	    (answer->kind == LT_SET && !scheme->labels && scheme->family == LT_NOMINAL))
+		return judge_set(judge, answer);
+	if (scheme->family == LT_CONTINUOUS || !isnan(scheme->min)) {
+		if (answer->kind != LT_NUMBER)
+			lt_die("%s:%zu: expected a number, got %s", answer->file, answer->line,
+			    lt_q(answer->label));
+		if (!lt_scheme_fits(scheme, LT_NUMBER, lt_label_number(answer->label)))
+			lt_die("%s:%zu: %s is off the scale from %s to %s", answer->file, answer->line,
+			    lt_q(answer->label), lt_format_number(scheme->min).text,
+			    lt_format_number(scheme->max).text);
+		struct lt_text text = lt_text_of(answer->label);
+		return (struct lt_judged){ .value = value_of(judge, answer->label),
+			.cell = { text, lt_is_json_number(text) ? LT_LITERAL : LT_STRING } };
+	}
+	struct lt_cell cell = answer->typed;
+	const char *text = respell(judge, answer, answer->label, &cell);
+	return (struct lt_judged){ .value = value_of(judge, text),
+		.cell = cell.type == LT_ABSENT ? answer->typed : cell };
+}
+
+struct lt_judged lt_judge_people(LtJudge *judge, struct lt_answers answers)
+{
+	g_autofree struct lt_judged *judged = g_new(struct lt_judged, answers.count);
+	g_autofree struct lt_value *values = g_new(struct lt_value, answers.count);
+	g_autofree uint64_t *lots = g_new(uint64_t, answers.count);
+	bool saw_machine = false;
+	for (size_t i = 0; i < answers.count; i++) {
+		judged[i] = judge_answer(judge, answers.at[i]);
+		values[i] = judged[i].value;
+		lots[i] = lt_rank(answers.at[i]->key, lt_order(values[i].label, "tie"));
+		saw_machine = saw_machine || answers.at[i]->saw_machine;
+	}
+	struct lt_consensus consensus = lt_consensus(&judge->metric, values, lots, answers.count);
+	struct lt_judged result = judged[consensus.chosen];
+	if (judge->metric.family == LT_CONTINUOUS && consensus.position != result.value.position) {
+		const char *median = own(judge, g_strdup(lt_format_number(lt_tidy(consensus.position)).text));
+		result = (struct lt_judged){ .value = value_of(judge, median),
+			.cell = { lt_text_of(median), LT_LITERAL } };
+	}
+	result.saw_machine = saw_machine;
+	judge->ties += consensus.tied;
+	return result;
+}
+
+struct lt_value lt_judge_machine(
+    LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry)
+{
+	const LtCascade *cascade = judge->cascade;
+	const struct lt_class *known = lt_cascade_class(cascade, tier, entry->label);
+	if (known)
+		return value_of(judge, known->text);
+	const struct lt_kept *kept = lt_index_kept(cascade->index, item->key, cascade->streams[tier]);
+	if (!kept)
+		lt_die(
+		    "%s: the index has too many distinct labels to hold them, and did not keep the row of id %s; make it with lt-scan --labels %s",
+		    cascade->file, lt_q(item->first->id), item->first->file);
+	g_autoptr(GString) canonical = g_string_new(NULL);
+	lt_scheme_admit(
+	    judge->scheme, lt_label_canonical(lt_text_of(kept->label), false, canonical), canonical);
+	return value_of(judge, canonical->str);
+}
+
+bool lt_judge_agrees(const LtJudge *judge, const struct lt_value *machine, const struct lt_value *people)
+{
+	return lt_within_tolerance(lt_loss(&judge->metric, machine, people), judge->tolerance);
+}

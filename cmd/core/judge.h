@@ -1,0 +1,49 @@
+/* Reading labels as their scheme means them: what people's answers come to, and whether the machine agrees.
+ * An answer that the scheme cannot take ends the program. Values last as long as the judge. */
+#ifndef LT_JUDGE_H
+#define LT_JUDGE_H
+
+#include "cmd/core/cascade.h"
+#include "cmd/core/people.h"
+
+typedef struct lt_judge {
+	const LtScheme *scheme;
+	const LtCascade *cascade;
+	struct lt_metric metric;
+	double tolerance;
+	double min, max;     /* the ends of a scale of numbers, stated or not */
+	LtSpellings *known;  /* the scheme's labels, or else the machine's */
+	GArray *spellings;   /* struct lt_cell, for each of them */
+	GHashTable *unknown; /* people's labels that are not among them */
+	size_t ties;
+	GPtrArray *owned;
+} LtJudge;
+
+struct lt_judged {
+	struct lt_value value; /* its `label` is a hash of the whole label, in every family */
+	struct lt_cell cell;   /* as an export writes it */
+	bool saw_machine;
+};
+
+/* Settles a family and a tolerance that the scheme leaves open. Without a cascade, people's own spellings
+ * stand. */
+LtJudge *lt_judge_new(LtScheme *scheme, const LtCascade *cascade, const LtPeople *people);
+void lt_judge_free(LtJudge *judge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtJudge, lt_judge_free)
+
+/* One label from one or more answers to an item. */
+struct lt_judged lt_judge_people(LtJudge *judge, struct lt_answers answers);
+
+/* A tier's usable answer to a labelled item. */
+struct lt_value lt_judge_machine(
+    LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry);
+
+bool lt_judge_agrees(const LtJudge *judge, const struct lt_value *machine, const struct lt_value *people);
+
+/* Adds, as new strings, what the user should know of how labels were read. */
+void lt_judge_notes(const LtJudge *judge, GPtrArray *notes);
+
+/* A new string that completes "A label is wrong if it ...". */
+char *lt_judge_meaning(const LtJudge *judge);
+
+#endif

@@ -1,0 +1,194 @@
+#include "cmd/core/options.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "libio/gzip.h"
+
+/* One thread inflates, and it cannot keep more than a few others busy. */
+enum { USUAL_THREADS = 4, MAX_THREADS = 256 };
+
+static struct lt_options options;
+
+static struct {
+	GStrv files, labels, columns;
+	char *threads, *schema, *source, *cascade, *family, *tolerance, *scheme_labels, *min, *max,
+	    *confidence;
+	gboolean help, version;
+} given;
+
+static const struct {
+	unsigned group;
+	GOptionEntry entry;
+} shared[] = {
+	{ LT_LABELS_OPTIONS,
+	    LT_OPTIONS("labels", &given.labels, "People's answers; may be repeated", "FILE") },
+	{ LT_CONTRACT_OPTIONS,
+	    LT_OPTION("confidence", 0, &given.confidence, "How sure a claim must be (default 0.9)", "C") },
+	{ LT_CONTRACT_OPTIONS,
+	    LT_OPTION("contract", 0, &options.contract, "The contract's name in the result", "ID") },
+	{ LT_CHECK_OPTION, LT_FLAG("check", &options.check, "Exit 1 if a contract is not met") },
+	{ LT_SELECTION_OPTIONS, LT_OPTION("schema", 0, &given.schema, "Use this schema's rows", "NAME") },
+	{ LT_SELECTION_OPTIONS, LT_OPTION("source", 0, &given.source, "Use this source's answers", "NAME") },
+	{ LT_SELECTION_OPTIONS,
+	    LT_OPTION("cascade", 0, &given.cascade, "Use these sources, cheapest first", "A,B") },
+	{ LT_SCHEME_OPTIONS,
+	    LT_OPTION("family", 0, &given.family, "nominal, ordinal, continuous or multilabel", "NAME") },
+	{ LT_SCHEME_OPTIONS,
+	    LT_OPTION("tolerance", 0, &given.tolerance, "The largest loss that counts as right", "T") },
+	{ LT_SCHEME_OPTIONS,
+	    LT_OPTION("scheme-labels", 0, &given.scheme_labels, "The allowed labels, in order", "A,B") },
+	{ LT_SCHEME_OPTIONS,
+	    LT_OPTION("min-value", 0, &given.min, "The low end of a scale of numbers", "X") },
+	{ LT_SCHEME_OPTIONS, LT_OPTION("max-value", 0, &given.max, "The high end of that scale", "X") },
+	{ LT_TABLE_OPTIONS,
+	    LT_OPTIONS("column", &given.columns, "The column that has a role, such as id=uid", "ROLE=NAME") },
+	{ LT_TABLE_OPTIONS,
+	    LT_OPTION("encoding", 0, &options.encoding, "The tables' encoding (default UTF-8)", "NAME") },
+	{ LT_LABELS_OPTIONS,
+	    LT_OPTION(
+	        "labels-encoding", 0, &options.labels_encoding, "The encoding of the labels alone", "NAME") },
+	{ LT_TABLE_OPTIONS, LT_OPTION("threads", 0, &given.threads, "Use this many threads", "N") },
+	{ 0, LT_OPTION("output", 'o', &options.output, "Write this file, whole or not at all", "FILE") },
+	{ 0, { "help", 'h', 0, G_OPTION_ARG_NONE, &given.help, "Show this help", NULL } },
+	{ 0, LT_FLAG("version", &given.version, "Show the version") },
+	{ 0, LT_OPTIONS(G_OPTION_REMAINING, &given.files, NULL, NULL) },
+};
+
+/* GOption's own help would pass through the locale's charset, and would not notice a failed write. */
+G_NORETURN static void answer_and_exit(const struct lt_program *program, GOptionContext *context)
+{
+	const char *name = program_invocation_short_name;
+	g_autofree char *ending =
+	    g_strdup_printf("Example:\n  %s\n\nThe manual is %s(1).", program->example, name);
+	g_option_context_set_summary(context, program->summary);
+	g_option_context_set_description(context, ending);
+	g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
+	g_autoptr(GString) text = g_string_new(help);
+	g_string_replace(text, "…", "...", 0);
+	if (!given.help)
+		g_string_printf(text, "%s (labeltest) " LT_VERSION ", gzip by %s\n", name, lt_gzip_engine);
+	LtOutput *output = lt_begin_output(NULL);
+	lt_put(output, text);
+	lt_end_output(output);
+	_exit(0);
+}
+
+static void read_arguments(const struct lt_program *program, int argc, char **argv)
+{
+	g_set_prgname(program_invocation_short_name);
+	g_autoptr(GOptionContext) context = g_option_context_new(program->operands);
+	g_option_context_set_help_enabled(context, FALSE);
+	if (program->own)
+		g_option_context_add_main_entries(context, program->own, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+		if ((shared[i].group & program->shared) == shared[i].group)
+			g_option_context_add_main_entries(
+			    context, (GOptionEntry[]){ shared[i].entry, G_OPTION_ENTRY_NULL }, NULL);
+	GError *error = NULL;
+	if (!g_option_context_parse(context, &argc, &argv, &error))
+		lt_die("%s; see --help", error->message);
+	if (given.help || given.version)
+		answer_and_exit(program, context);
+}
+
+static void name_columns(void)
+{
+	for (char **column = given.columns; column && *column; column++) {
+		char *equals = strchr(lt_text_option("column", *column), '=');
+		if (!equals)
+			lt_die("--column takes ROLE=NAME, such as label=prediction, not %s", lt_q(*column));
+		*equals = '\0';
+		options.naming.name[lt_choice_option("column's role", *column, lt_role_names, 0)] =
+		    g_strstrip(equals + 1);
+	}
+}
+
+static LtScheme *read_scheme(void)
+{
+	LtScheme *scheme = lt_scheme_new(lt_text_option("schema", given.schema));
+	scheme->family =
+	    (enum lt_family)lt_choice_option("family", given.family, lt_family_names, LT_FAMILIES);
+	scheme->tolerance = lt_number_option("tolerance", given.tolerance, LT_SHARE, NAN);
+	scheme->min = lt_number_option("min-value", given.min, LT_ANY_NUMBER, NAN);
+	scheme->max = lt_number_option("max-value", given.max, LT_ANY_NUMBER, NAN);
+	if (scheme->tolerance == 1)
+		lt_die(
+		    "--tolerance 1 would count every label as right; it is a share of the scale, so one step of five points is 0.25");
+	if ((given.min || given.max) && !(scheme->min < scheme->max && isfinite(scheme->max - scheme->min)))
+		lt_die("give both --min-value and --max-value, the first below the second");
+	if (given.min && scheme->family != LT_CONTINUOUS && scheme->family != LT_ORDINAL)
+		lt_die("--min-value and --max-value need --family continuous or ordinal");
+	if (given.scheme_labels && (given.min || scheme->family == LT_CONTINUOUS))
+		lt_die(
+		    "--scheme-labels lists classes; a scale of numbers takes --min-value and --max-value instead");
+	g_autoptr(GPtrArray) labels = lt_list_option("scheme-labels", given.scheme_labels);
+	for (guint i = 0; i < labels->len; i++)
+		if (!lt_scheme_list(scheme, labels->pdata[i]))
+			lt_die("--scheme-labels has %s twice", lt_q(labels->pdata[i]));
+	return scheme;
+}
+
+static GPtrArray *files_at(char *const *paths, const char *output)
+{
+	static bool reads_standard_input;
+	GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)lt_file_free);
+	for (; paths && *paths; paths++) {
+		struct lt_file *file = lt_file_new(*paths);
+		g_ptr_array_add(files, file);
+		if (file->fd == STDIN_FILENO && reads_standard_input)
+			lt_die("only one input can be standard input; name a file for the other");
+		reads_standard_input = reads_standard_input || file->fd == STDIN_FILENO;
+		if (output && lt_file_is(file, output))
+			lt_die("%s: this is an input, and -o would replace it; choose another name", output);
+	}
+	return files;
+}
+
+GPtrArray *lt_input_files(const struct lt_options *parsed, char *const *paths)
+{
+	return files_at(paths, parsed->output);
+}
+
+struct lt_options *lt_parse_options(const struct lt_program *program, int argc, char **argv)
+{
+	static char dash[] = "-", *const standard_input[] = { dash, NULL };
+	read_arguments(program, argc, argv);
+	if (!given.files && isatty(STDIN_FILENO))
+		lt_die("name a file to read, as in: %s", program->example);
+	options.files = files_at(
+	    given.files ? given.files : standard_input, program->rewrites_input ? NULL : options.output);
+	options.label_files = files_at(given.labels, options.output);
+	name_columns();
+	options.threads = lt_count_option(
+	    "threads", given.threads, 1, MAX_THREADS, MIN(g_get_num_processors(), USUAL_THREADS));
+	if (given.source && given.cascade)
+		lt_die("give --source or --cascade, not both");
+	options.cascade = lt_list_option("cascade", given.cascade);
+	if (given.source)
+		g_ptr_array_add(options.cascade, g_strdup(lt_text_option("source", given.source)));
+	options.schemes = g_ptr_array_new();
+	g_ptr_array_add(options.schemes, options.scheme = read_scheme());
+	options.confidence = lt_number_option("confidence", given.confidence, LT_INNER_SHARE, 0.9);
+	if (options.confidence < 0.5)
+		lt_die("--confidence must be at least 0.5; for a significance level of 0.05, give 0.95");
+	lt_text_option("contract", options.contract);
+	return &options;
+}
+
+struct lt_reading lt_reading_for(struct lt_options *parsed, enum lt_table_kind kind)
+{
+	return (struct lt_reading){ kind, &parsed->naming,
+		kind == LT_LABELS && parsed->labels_encoding ? parsed->labels_encoding : parsed->encoding,
+		isatty(STDERR_FILENO) ? lt_show_progress : NULL };
+}
+
+void lt_check_naming(const struct lt_options *parsed)
+{
+	for (enum lt_role role = 0; role < LT_GROUP; role++) {
+		const char *name = parsed->naming.name[role];
+		if (name && *name && !parsed->naming.found[role])
+			lt_die("--column %s: no table has a column %s", lt_role_names[role], lt_q(name));
+	}
+}

@@ -1,0 +1,272 @@
+#include "cmd/core/people.h"
+
+#include <math.h>
+
+#include "cmd/core/scan.h"
+#include "libstat/corpus.h"
+
+LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *files)
+{
+	const char *human = options->naming.name[LT_HUMAN];
+	bool one_sheet = files->len == 0 && human && *human;
+	if (one_sheet) {
+		lt_allow_rescan(options);
+		files = options->files;
+	}
+	LtResponses *responses = lt_responses_new();
+	const struct lt_reading reading = lt_reading_for(options, one_sheet ? LT_SHEET : LT_LABELS);
+	for (guint i = 0; i < files->len; i++) {
+		g_autoptr(LtInput) input = LT_TRY(lt_input_open(files->pdata[i], &error));
+		g_autoptr(LtTable) table = LT_TRY(lt_table_open(input, &reading, &error));
+		LT_TRY(lt_responses_read(responses, table, &error));
+	}
+	return responses;
+}
+
+LtKeymap *lt_responses_keys(const LtResponses *responses)
+{
+	LtKeymap *keys = lt_keymap_new(responses->rows->len);
+	for (guint i = 0; i < responses->rows->len; i++) {
+		struct lt_response *response = &g_array_index(responses->rows, struct lt_response, i);
+		lt_keymap_put(keys, response->key, response);
+	}
+	return keys;
+}
+
+/* By item, then by person, then from first to last. */
+static int by_item(const void *left, const void *right)
+{
+	const struct lt_response *a = *(const struct lt_response *const *)left,
+	                         *b = *(const struct lt_response *const *)right;
+	int order = lt_key_compare(a->key, b->key);
+	order = order ? order : strcmp(a->annotator, b->annotator);
+	return order ? order : (a > b) - (a < b);
+}
+
+static GPtrArray *rows_of_schema(const LtResponses *responses, const char *schema, bool may_lack)
+{
+	GPtrArray *rows = g_ptr_array_new();
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	for (guint i = 0; i < responses->rows->len; i++) {
+		struct lt_response *response = &g_array_index(responses->rows, struct lt_response, i);
+		if (!*response->schema || g_str_equal(response->schema, schema))
+			g_ptr_array_add(rows, response);
+		else if (g_hash_table_add(seen, (char *)response->schema))
+			g_ptr_array_add(others, (char *)response->schema);
+	}
+	if (rows->len == 0 && others->len > 0 && !may_lack) {
+		if (others->len > 1 || !g_str_equal(schema, LT_DEFAULT_SCHEMA))
+			lt_die("%s: no labels are for the schema %s; they are for %s; see --schema",
+			    g_array_index(responses->rows, struct lt_response, 0).file, lt_q(schema),
+			    lt_q_list(others));
+		for (guint i = 0; i < responses->rows->len; i++)
+			g_ptr_array_add(rows, &g_array_index(responses->rows, struct lt_response, i));
+	}
+	g_ptr_array_sort(rows, by_item);
+	return rows;
+}
+
+/* What each file is, beside files with numbered draws. */
+struct file_use {
+	bool has_design; /* draws, or top-ups of them */
+	bool strays;     /* it answers some item that was not requested */
+};
+
+struct gathering {
+	LtPeople *people;
+	struct file_use *files;
+};
+
+static bool is_request(const struct gathering *gathering, const struct lt_response *row)
+{
+	if (!gathering->people->numbered)
+		return row->kind != LT_NO_LABEL && !row->saw_machine;
+	return row->draw || (!isnan(row->pi) && gathering->files[row->file_number].has_design);
+}
+
+G_NORETURN static void die_of_conflict(
+    const struct lt_response *row, const struct lt_response *other, const char *column)
+{
+	lt_die(
+	    "%s:%zu: id %s has another %s at %s:%zu; samples combine only if they have the same seed and options",
+	    row->file, row->line, lt_q(row->id), column, other->file, other->line);
+}
+
+/* Takes the item's draw, probability and half from the rows that requested it. */
+static const struct lt_response *read_request(
+    const struct gathering *gathering, struct lt_item *item, struct lt_answers rows)
+{
+	const struct lt_response *request = NULL, *drawn = NULL, *halved = NULL;
+	for (size_t i = 0; i < rows.count; i++) {
+		const struct lt_response *row = rows.at[i];
+		if (!is_request(gathering, row))
+			continue;
+		if (row->draw && drawn && row->draw != drawn->draw)
+			die_of_conflict(row, drawn, "draw");
+		if (row->half && halved && row->half != halved->half)
+			die_of_conflict(row, halved, "split");
+		if (request && !gathering->people->numbered && lt_pi_differs(row->pi, request->pi))
+			die_of_conflict(row, request, "pi");
+		drawn = row->draw ? row : drawn;
+		halved = row->half ? row : halved;
+		/* A sample that has grown gives its earlier draws a larger pi. */
+		item->pi = fmax(item->pi, row->pi);
+		request = row;
+	}
+	item->draw = drawn ? drawn->draw : 0;
+	item->half = halved ? halved->half : LT_NO_HALF;
+	return drawn ? drawn : request;
+}
+
+enum answer_filter { ANY_ANSWER, BLIND, ON_THE_REQUEST, IN_A_FILE_OF_ANSWERS };
+
+static bool passes(
+    const struct gathering *gathering, const struct lt_response *row, enum answer_filter filter)
+{
+	if (row->kind == LT_NO_LABEL || (filter != ANY_ANSWER && row->saw_machine))
+		return false;
+	if (filter == IN_A_FILE_OF_ANSWERS)
+		return gathering->people->numbered && !gathering->files[row->file_number].strays;
+	return filter != ON_THE_REQUEST || is_request(gathering, row);
+}
+
+/* Answers with no annotator are taken to be from different people. */
+static struct lt_answers last_answers(
+    const struct gathering *gathering, struct lt_answers rows, enum answer_filter filter)
+{
+	GPtrArray *all = gathering->people->answers;
+	struct lt_answers answers = { (const struct lt_response **)all->pdata + all->len, 0 };
+	for (size_t i = 0; i < rows.count; i++) {
+		const struct lt_response *row = rows.at[i];
+		if (!passes(gathering, row, filter))
+			continue;
+		if (answers.count == 0 || !*row->annotator ||
+		    !g_str_equal(row->annotator, answers.at[answers.count - 1]->annotator)) {
+			g_ptr_array_add(all, NULL);
+			answers.count++;
+		}
+		answers.at[answers.count - 1] = row;
+	}
+	return answers;
+}
+
+/* Until its answers are sorted out, an item's `all` holds all of its rows. */
+static void group_rows(const struct gathering *gathering, const GPtrArray *rows)
+{
+	const struct lt_response **row = (const struct lt_response **)rows->pdata;
+	for (guint start = 0, end = 0; start < rows->len; start = end) {
+		while (end < rows->len && lt_key_equal(row[end]->key, row[start]->key))
+			end++;
+		struct lt_item item = {
+			.key = row[start]->key, .pi = NAN, .all = { row + start, end - start }
+		};
+		const struct lt_response *request = read_request(gathering, &item, item.all);
+		item.first = request ? request : row[start];
+		item.standing = !request                        ? LT_UNSAMPLED
+		    : gathering->people->numbered && !item.draw ? LT_TOP_UP_GAP
+		                                                : LT_GAP;
+		for (guint i = start; !request && i < end; i++)
+			gathering->files[row[i]->file_number].strays |= row[i]->kind != LT_NO_LABEL;
+		g_array_append_val(gathering->people->items, item);
+	}
+}
+
+static void sort_out_answers(const struct gathering *gathering, struct lt_item *item)
+{
+	struct lt_answers rows = item->all;
+	for (size_t i = 0; i < rows.count; i++) {
+		const struct lt_response *row = rows.at[i];
+		bool asked_for = is_request(gathering, row) ||
+		    (item->standing != LT_UNSAMPLED && !gathering->files[row->file_number].strays);
+		item->outside = item->outside || (row->kind != LT_NO_LABEL && !asked_for);
+	}
+	item->all = last_answers(gathering, rows, ANY_ANSWER);
+	item->blind = last_answers(gathering, rows, BLIND);
+	/* A second opinion in a file of its own never overrules the request's: people recheck only
+	 * disagreements. */
+	item->requested = last_answers(gathering, rows, ON_THE_REQUEST);
+	if (item->requested.count == 0)
+		item->requested = last_answers(gathering, rows, IN_A_FILE_OF_ANSWERS);
+	if (item->requested.count > 0) {
+		item->standing = item->standing == LT_TOP_UP_GAP ? LT_TOP_UP : LT_DRAWN;
+		gathering->people->last_draw = MAX(gathering->people->last_draw, item->draw);
+	}
+}
+
+static void find_gaps(LtPeople *people)
+{
+	g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
+	people->lost = people->last_draw;
+	for (guint i = 0; i < people->items->len; i++) {
+		struct lt_item *item = lt_people_item(people, i);
+		if (!item->draw)
+			continue;
+		const struct lt_response *other = g_hash_table_lookup(drawn, GSIZE_TO_POINTER(item->draw));
+		if (other)
+			lt_die(
+			    "%s:%zu: draw %zu is also that of id %s at %s:%zu; samples combine only if they have the same seed and corpus",
+			    item->first->file, item->first->line, item->draw, lt_q(other->id), other->file,
+			    other->line);
+		g_hash_table_insert(drawn, GSIZE_TO_POINTER(item->draw), (void *)item->first);
+		if (item->draw > people->last_draw)
+			item->standing = LT_UNSAMPLED;
+		else
+			people->lost--;
+	}
+}
+
+/* A half or a probability that only some draws have would leave the others to a guess. */
+static void check_design(LtPeople *people)
+{
+	const struct lt_response *with_half = NULL, *without_half = NULL, *with_pi = NULL, *without_pi = NULL;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (item->standing != LT_DRAWN && item->standing != LT_GAP)
+			continue;
+		*(item->half ? &with_half : &without_half) = item->first;
+		*(isnan(item->pi) ? &without_pi : &with_pi) = item->first;
+		people->has_dev = people->has_dev || item->half == LT_DEV_HALF;
+	}
+	if (people->has_dev && with_half && without_half)
+		lt_die(
+		    "%s:%zu: column 'split' is missing here but not at %s:%zu; run lt-split on all the labels, with one seed",
+		    without_half->file, without_half->line, with_half->file, with_half->line);
+	if (!people->numbered && with_pi && without_pi)
+		lt_die(
+		    "%s:%zu: column 'pi' is missing here but not at %s:%zu; give it for every sampled item",
+		    without_pi->file, without_pi->line, with_pi->file, with_pi->line);
+}
+
+LtPeople *lt_people_new(const LtResponses *responses, const char *schema, bool may_lack)
+{
+	g_autoptr(GPtrArray) rows = rows_of_schema(responses, schema, may_lack);
+	g_autofree struct file_use *files = g_new0(struct file_use, responses->files + 1);
+	LtPeople *people = g_new0(LtPeople, 1);
+	people->items = g_array_new(FALSE, FALSE, sizeof(struct lt_item));
+	people->answers = g_ptr_array_sized_new(3 * rows->len + 1); /* never outgrown, so it never moves */
+	for (guint i = 0; i < rows->len; i++) {
+		const struct lt_response *row = rows->pdata[i];
+		if (row->draw)
+			people->numbered = files[row->file_number].has_design = true;
+	}
+
+	const struct gathering gathering = { people, files };
+	group_rows(&gathering, rows);
+	people->item_at = lt_keymap_new(people->items->len);
+	for (guint i = 0; i < people->items->len; i++) {
+		sort_out_answers(&gathering, lt_people_item(people, i));
+		lt_keymap_put(people->item_at, lt_people_item(people, i)->key, lt_people_item(people, i));
+	}
+	find_gaps(people);
+	check_design(people);
+	return people;
+}
+
+void lt_people_free(LtPeople *people)
+{
+	g_array_unref(people->items);
+	g_ptr_array_unref(people->answers);
+	g_free(people->item_at);
+	g_free(people);
+}

@@ -1,0 +1,60 @@
+/* People's responses for one schema, gathered by item, and what each item counts for.
+ * labeltest-methods(7) gives the rules. Any fault ends the program. */
+#ifndef LT_PEOPLE_H
+#define LT_PEOPLE_H
+
+#include "cmd/core/options.h"
+#include "libio/responses.h"
+
+enum lt_standing {
+	LT_UNSAMPLED,  /* not asked at random, or not answered yet */
+	LT_DRAWN,      /* a random draw with a blind answer */
+	LT_GAP,        /* a random draw with none, before the last that has one */
+	LT_TOP_UP,     /* asked with a known probability but no draw number, and answered blind */
+	LT_TOP_UP_GAP, /* likewise, but with no such answer */
+};
+
+struct lt_answers {
+	const struct lt_response **at;
+	size_t count;
+};
+
+struct lt_item {
+	struct lt_key key;
+	const struct lt_response *first; /* of its rows, for messages */
+	enum lt_standing standing;
+	bool outside; /* it has an answer that no random request asked for */
+	size_t draw;
+	double pi; /* NaN if there is none */
+	enum lt_half half;
+	/* Each person's last answer: of all, of the blind ones, and of the blind ones to a random request. */
+	struct lt_answers all, blind, requested;
+};
+
+typedef struct lt_people {
+	GArray *items; /* struct lt_item, in the order of their keys */
+	LtKeymap *item_at;
+	GPtrArray *answers; /* what the items' answers point into */
+	bool numbered;      /* draws have numbers, so skips can be seen */
+	bool has_dev;
+	size_t last_draw; /* the last that was answered */
+	size_t lost;      /* draws before it that have no row */
+} LtPeople;
+
+/* Reads labels tables; or, if there are none and --column human= is given, that column of the predictions. */
+LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *files);
+
+/* The keys of all the responses, for struct lt_scan. */
+LtKeymap *lt_responses_keys(const LtResponses *responses);
+
+/* The responses must outlive the people. With `may_lack`, labels for other schemas alone are no fault. */
+LtPeople *lt_people_new(const LtResponses *responses, const char *schema, bool may_lack);
+void lt_people_free(LtPeople *people);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtPeople, lt_people_free)
+
+static inline struct lt_item *lt_people_item(const LtPeople *people, size_t i)
+{
+	return &g_array_index(people->items, struct lt_item, i);
+}
+
+#endif

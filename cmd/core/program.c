@@ -1,0 +1,92 @@
+#include "cmd/core/program.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "libio/number.h"
+
+static LtOutput *unfinished;
+
+void lt_warn(const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	vwarnx(format, arguments);
+	va_end(arguments);
+}
+
+void lt_die(const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	vwarnx(format, arguments);
+	va_end(arguments);
+	g_clear_pointer(&unfinished, lt_output_free);
+	_exit(LT_EXIT_TROUBLE);
+}
+
+void lt_need_memory(bool had_enough)
+{
+	if (!had_enough)
+		lt_die("out of memory");
+}
+
+const char *lt_q(const char *text)
+{
+	g_autofree char *quoted = lt_quote(lt_text_of(text));
+	return g_intern_string(quoted);
+}
+
+const char *lt_q_list(const GPtrArray *strings)
+{
+	g_autofree char *list = lt_quote_list(strings);
+	return g_intern_string(list);
+}
+
+const char *lt_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+LtOutput *lt_begin_output(const char *path)
+{
+	return unfinished = LT_TRY(lt_output_open(path, &error));
+}
+
+void lt_end_output(LtOutput *output)
+{
+	LT_TRY(lt_output_commit(output, &error));
+	unfinished = NULL;
+	lt_output_free(output);
+}
+
+void lt_put(LtOutput *output, const GString *text)
+{
+	LT_TRY(lt_output_write(output, lt_text_in(text), &error));
+}
+
+void lt_put_header(LtOutput *output, const LtWriter *writer)
+{
+	g_autoptr(GString) header = g_string_new(NULL);
+	lt_write_header(writer, header);
+	lt_put(output, header);
+}
+
+void lt_show_progress(const char *file, size_t lines)
+{
+	const gint64 patience = G_TIME_SPAN_SECOND, pause = G_TIME_SPAN_SECOND / 4;
+	static gint64 due;
+	static bool shown;
+	gint64 now = g_get_monotonic_time();
+	due = due ? due : now + patience;
+	if (lines == 0 && shown)
+		fputs("\r\033[K", stderr);
+	shown = shown && lines > 0;
+	if (lines > 0 && now >= due) {
+		fprintf(stderr, "\r%s: %s: line %s\033[K", program_invocation_short_name, file,
+		    lt_format_count(lines).text);
+		due = now + pause;
+		shown = true;
+	}
+}

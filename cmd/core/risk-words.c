@@ -1,0 +1,189 @@
+/* The statements and notes of selective_risk and threshold_legacy. */
+#include "cmd/core/risk.h"
+
+#include "libio/number.h"
+
+#define COUNT(count) lt_format_count(count).text
+#define PERCENT(share) lt_format_percent(share).text
+
+static double share_of(const struct lt_risk *risk, size_t items)
+{
+	return (double)items / (double)MAX(risk->evidence->corpus.items, 1);
+}
+
+static char *lane_name(const struct lt_risk *risk, const struct lt_lane *lane)
+{
+	const char *source = risk->judge->cascade->names->pdata[lane->tier],
+	           *label = lt_lane_class(risk, lane);
+	if (label && risk->judge->cascade->tiers > 1)
+		return g_strdup_printf("%s from %s", label, source);
+	return g_strdup(label ? label : source);
+}
+
+static bool drawn_unequally(const struct lt_lane *lane)
+{
+	for (size_t s = 0; s < lane->count; s++)
+		if (lane->sets[s].unequal && lane->sets[s].level > 0)
+			return true;
+	return false;
+}
+
+static void state_claim(GString *out, const struct lt_risk *risk)
+{
+	const struct lt_verdict *verdict = &risk->verdict;
+	struct lt_set accepted = lt_accepted(verdict, SIZE_MAX);
+	if (lt_delivered(&accepted) == 0)
+		g_string_append_printf(out,
+		    "The rule passed at an error of %s, but people have labelled every item that it accepts.",
+		    PERCENT(risk->contract.error));
+	else
+		g_string_append_printf(out,
+		    "With %s confidence, at most %s of the %s accepted machine labels are wrong.",
+		    PERCENT(risk->confidence), PERCENT(risk->contract.error), COUNT(lt_delivered(&accepted)));
+	g_string_append_printf(
+	    out, " The rule covers %s of the corpus", PERCENT(share_of(risk, accepted.items)));
+	if (verdict->lane_count == 1 && !risk->contract.per_class && verdict->lanes[0].chosen->threshold > 0)
+		g_string_append_printf(out, ": answers with a confidence of at least %s",
+		    lt_format_number(verdict->lanes[0].chosen->threshold).text);
+	g_string_append_c(out, '.');
+
+	g_autoptr(GPtrArray) failed = g_ptr_array_new_with_free_func(g_free);
+	for (const struct lt_lane *lane = verdict->lanes; lane < verdict->lanes + verdict->lane_count; lane++)
+		if (!lt_lane_accepts(verdict, lane))
+			g_ptr_array_add(failed, lane_name(risk, lane));
+	if (failed->len > 0)
+		g_string_append_printf(out, " Nothing passed for %s.", lt_q_list(failed));
+}
+
+static void state_need(GString *out, const struct lt_risk *risk)
+{
+	const LtEvidence *evidence = risk->evidence;
+	const struct lt_outlook *outlook = &risk->verdict.outlook;
+	size_t have = evidence->cert + evidence->dev, needed = outlook->labels_needed;
+	g_string_append_printf(out, "An error of at most %s cannot be shown with %s label%s.",
+	    PERCENT(risk->contract.error), COUNT(have), lt_plural(have));
+	if (needed == 0)
+		g_string_append(
+		    out, " The error seen is too near the target for any sample that could be drawn.");
+	else if (needed > evidence->corpus.items)
+		g_string_append_printf(out,
+		    " That would take about %s, and the corpus has too few items: %s.", COUNT(needed),
+		    COUNT(evidence->corpus.items));
+	else if (isnan(outlook->coverage))
+		g_string_append_printf(out, " It takes about %s in all, %s more, to tell whether it can.",
+		    COUNT(needed), COUNT(needed - MIN(have, needed)));
+	else
+		g_string_append_printf(out,
+		    " About %s in all, %s more, would be expected to certify %s of the corpus.",
+		    COUNT(needed), COUNT(needed - MIN(have, needed)), PERCENT(outlook->coverage));
+}
+
+static void state_obstacle(GString *out, const struct lt_risk *risk)
+{
+	struct lt_digits target = lt_format_percent(risk->contract.error),
+	                 lowest = lt_format_percent(risk->verdict.outlook.lowest_error);
+	switch (risk->verdict.outlook.obstacle) {
+	case LT_GAPS:
+		g_string_append_printf(out,
+		    "An error of at most %s cannot be shown until the skipped draws are answered.",
+		    target.text);
+		break;
+	case LT_UNEQUAL:
+		g_string_append(out,
+		    "The sets to test were drawn with unequal probabilities (column pi), so they were not tested. Draw a uniform sample with lt-sample.");
+		break;
+	case LT_DEV_MARGINAL:
+		g_string_append_printf(out,
+		    "Nothing was tested: dev's lowest error at any threshold is %s, and the split method needs one of at most half the target of %s.",
+		    lowest.text, target.text);
+		break;
+	case LT_NOT_CONFIRMED:
+		g_string_append_printf(out,
+		    "The thresholds that dev chose did not pass on cert, and all labels together put their error at about the target of %s or above.",
+		    target.text);
+		break;
+	case LT_ERROR_HIGH:
+		g_string_append_printf(out,
+		    "No threshold has an error below %s: the lowest in the sample is %s.", target.text,
+		    lowest.text);
+		break;
+	case LT_NO_SEPARATION:
+		g_string_append_printf(out,
+		    "The error in the sample is %s, not below %s, and confidence does not separate right from wrong: there is no stricter threshold to try.",
+		    lowest.text, target.text);
+		break;
+	case LT_NO_ANSWERS:
+		g_string_append(out, "No item has a machine answer that a rule could accept.");
+		break;
+	default:
+		state_need(out, risk);
+	}
+}
+
+static char *with_gaps(GString *out, const struct lt_risk *risk)
+{
+	g_autofree char *gaps =
+	    lt_describe_gaps(risk->people, risk->evidence->left, "counted against the machine");
+	if (gaps)
+		g_string_append_printf(out, " %s", gaps);
+	return g_string_free(out, FALSE);
+}
+
+char *lt_risk_statement(const struct lt_risk *risk)
+{
+	GString *out = g_string_new(NULL);
+	(risk->verdict.outlook.status == LT_MET ? state_claim : state_obstacle)(out, risk);
+	return with_gaps(out, risk);
+}
+
+char *lt_legacy_statement(const struct lt_risk *risk, double threshold)
+{
+	struct lt_set accepted = lt_accepted(&risk->verdict, SIZE_MAX);
+	GString *out = g_string_new(NULL);
+	g_string_printf(out,
+	    "The %s machine labels with a confidence of at least %s are accepted uncertified, with no test.",
+	    COUNT(lt_delivered(&accepted)), lt_format_number(threshold).text);
+	if (accepted.n > 0)
+		g_string_append_printf(out, " In the sample, %s of %s such labels were wrong (%s).",
+		    COUNT(accepted.errors), COUNT(accepted.n),
+		    PERCENT((double)accepted.errors / (double)accepted.n));
+	else
+		g_string_append(out, " People have checked none of them, so their error is unknown.");
+	return with_gaps(out, risk);
+}
+
+void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
+{
+	const struct lt_verdict *verdict = &risk->verdict;
+	const LtCascade *cascade = risk->judge->cascade;
+	g_ptr_array_add(notes,
+	    g_strdup(
+	        "This look was not logged. Its confidence holds for one test: trying again with more labels, another target or another model adds to the chance of a false claim."));
+	if (verdict->level < risk->contract.alpha)
+		g_ptr_array_add(notes,
+		    g_strdup("Over half the corpus was sampled, so the level of the tests was halved."));
+	if (verdict->untested_classes)
+		g_ptr_array_add(notes,
+		    g_strdup_printf("Classes too small to test with this sample, and so not accepted: %s.",
+		        COUNT(verdict->untested_classes)));
+	g_autoptr(GPtrArray) unequal = g_ptr_array_new_with_free_func(g_free);
+	for (const struct lt_lane *lane = verdict->lanes; lane < verdict->lanes + verdict->lane_count; lane++)
+		if (drawn_unequally(lane))
+			g_ptr_array_add(unequal, lane_name(risk, lane));
+	if (unequal->len > 0)
+		g_ptr_array_add(notes,
+		    g_strdup_printf("Sets of %s were drawn with unequal probabilities, and were not tested.",
+		        lt_q_list(unequal)));
+	if (cascade->tiers > 1 && verdict->expected_coverage_of_last > verdict->expected_coverage)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "Dev expects the last source, %s, to cover more alone: %s of the corpus, against %s for the cascade.",
+		        lt_q(cascade->names->pdata[cascade->tiers - 1]),
+		        PERCENT(verdict->expected_coverage_of_last), PERCENT(verdict->expected_coverage)));
+	for (size_t tier = 0; tier < cascade->tiers; tier++)
+		if (cascade->streams[tier]->tally.with_confidence == 0)
+			g_ptr_array_add(notes,
+			    g_strdup_printf(
+			        "The source %s has no confidences, so it is accepted whole or not at all. If it has a column of them, name it with --column confidence=NAME.",
+			        lt_q(cascade->names->pdata[tier])));
+}

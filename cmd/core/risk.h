@@ -1,0 +1,48 @@
+/* The kinds selective_risk and threshold_legacy: from a join to their results. */
+#ifndef LT_RISK_H
+#define LT_RISK_H
+
+#include "cmd/core/evidence.h"
+#include "cmd/core/join.h"
+#include "libstat/selective.h"
+
+extern const char *const lt_method_names[];
+#define LT_METHOD_BY_LABELS 2
+
+struct lt_risk_request {
+	double error;     /* NaN for no selective_risk contract */
+	double threshold; /* NaN for no threshold_legacy contract */
+	bool per_class;
+	size_t method; /* enum lt_method, or LT_METHOD_BY_LABELS */
+};
+
+/* A new array of results. With both kinds, the tested rule lies above the legacy threshold. */
+json_t *lt_certify(const LtJoin *join, const struct lt_risk_request *request);
+
+/* One contract's outcome. */
+struct lt_risk {
+	struct lt_risk_contract contract;
+	double confidence;
+	const LtJudge *judge;
+	const LtPeople *people;
+	const LtEvidence *evidence;
+	struct lt_verdict verdict;
+};
+
+/* The chosen sets that accept, added up; of one tier, or of all with SIZE_MAX. */
+struct lt_set lt_accepted(const struct lt_verdict *verdict, size_t tier);
+
+/* The items of a set that get the machine's label: those that were not put to people. */
+size_t lt_delivered(const struct lt_set *set);
+
+bool lt_lane_accepts(const struct lt_verdict *verdict, const struct lt_lane *lane);
+
+/* The class that a lane is for, as the predictions spell it; NULL unless the rule is per class. */
+const char *lt_lane_class(const struct lt_risk *risk, const struct lt_lane *lane);
+
+/* In words: each is a new string. */
+char *lt_risk_statement(const struct lt_risk *risk);
+char *lt_legacy_statement(const struct lt_risk *risk, double threshold);
+void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes);
+
+#endif

@@ -1,0 +1,205 @@
+#include "cmd/core/sample.h"
+
+#include "cmd/core/people.h"
+#include "libio/number.h"
+
+struct sheet {
+	const struct lt_sample_request *request;
+	LtWriter *writer;
+	GString *text;
+	const LtResponses *responses;
+	const char *schema;
+	LtPeople *people; /* who answered for that schema */
+	size_t dealt, blanks;
+};
+
+/* A Makefile that runs again must not wipe out what people have typed since. */
+static void refuse_to_lose_answers(struct lt_options *options)
+{
+	struct lt_file *file = lt_file_new(options->output);
+	struct lt_naming usual = { 0 };
+	/* Every byte is a character in Latin-1, so a sheet that was saved in another encoding is read too. */
+	for (size_t attempt = 0; attempt < 2 && file->fd < 0 && lt_file_can_reread(file); attempt++) {
+		const struct lt_reading reading = { LT_LABELS, &usual, attempt ? "latin1" : NULL, NULL };
+		g_autoptr(LtResponses) responses = lt_responses_new();
+		g_autoptr(LtInput) input = lt_input_open(file, NULL);
+		g_autoptr(LtTable) table = input ? lt_table_open(input, &reading, NULL) : NULL;
+		if (table)
+			lt_responses_read(responses, table, NULL);
+		for (guint i = 0; i < responses->rows->len; i++) {
+			const struct lt_response *row =
+			    &g_array_index(responses->rows, struct lt_response, i);
+			if (row->kind != LT_NO_LABEL)
+				lt_die(
+				    "%s:%zu: the file holds answers, and -o would replace it; write another file, and add --answers %s to carry them over",
+				    row->file, row->line, row->file);
+		}
+	}
+	lt_file_free(file);
+}
+
+static bool any_answer(const LtResponses *responses, bool with_annotator)
+{
+	for (guint i = 0; i < responses->rows->len; i++) {
+		const struct lt_response *row = &g_array_index(responses->rows, struct lt_response, i);
+		if (with_annotator ? *row->annotator != '\0' : row->saw_machine)
+			return true;
+	}
+	return false;
+}
+
+/* Cells are numbered by their roles. */
+static void add_columns(const struct sheet *sheet, const struct lt_scan *scan, const GPtrArray *fields)
+{
+	static const char *const reserved[] = { "id", "label", "annotator", "schema", "split", "pi", "draw",
+		"request", "saw_machine", NULL };
+	const struct {
+		enum lt_role role;
+		enum lt_content content;
+		bool wanted;
+	} columns[] = {
+		{ LT_ID, LT_WORDS, true },
+		{ LT_SCHEMA, LT_WORDS, lt_scan_column(scan, LT_SCHEMA) != NULL },
+		{ LT_LABEL, LT_LABEL_VALUES, true },
+		{ LT_ANNOTATOR, LT_WORDS,
+		    sheet->request->annotators->len > 0 || any_answer(sheet->responses, true) },
+		{ LT_DRAW, LT_NUMBERS, true },
+		{ LT_PI, LT_NUMBERS, true },
+		{ LT_REQUEST, LT_WORDS, sheet->request->sheet },
+		{ LT_SAW_MACHINE, LT_WORDS, any_answer(sheet->responses, false) },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+		if (columns[i].wanted)
+			lt_writer_add(sheet->writer, lt_role_names[columns[i].role], columns[i].content,
+			    columns[i].role);
+	for (guint i = 0; i < fields->len; i++)
+		lt_writer_copy(sheet->writer, fields->pdata[i], reserved);
+}
+
+static size_t filled_cells(const struct lt_row *row)
+{
+	size_t filled = 0;
+	for (size_t i = 0; i < row->count; i++)
+		filled += row->columns[i].role == LT_FIELD && row->cells[i].text.length > 0;
+	return filled;
+}
+
+/* An item's text may stand on only one of its sources' rows. */
+static const struct lt_row *fullest_row(const struct lt_drawn *item)
+{
+	const struct lt_row *fullest = item->rows->pdata[0];
+	for (guint i = 1; i < item->rows->len; i++)
+		fullest = filled_cells(item->rows->pdata[i]) > filled_cells(fullest) ? item->rows->pdata[i]
+		                                                                     : fullest;
+	return fullest;
+}
+
+static void write_row(
+    struct sheet *sheet, const struct lt_drawn *item, const char *annotator, const struct lt_response *answer)
+{
+	const struct lt_row *row = fullest_row(item);
+	struct lt_digits draw = lt_format_number((double)item->pick.draw),
+	                 pi = lt_format_number(lt_tidy(item->pick.pi));
+	struct lt_request request = lt_request_of(item->pick.key);
+	const struct lt_cell cells[LT_ROLES] = {
+		[LT_ID] = { lt_row_text(row, LT_ID), LT_STRING },
+		[LT_SCHEMA] = lt_row_cell(row, LT_SCHEMA),
+		[LT_LABEL] = answer ? answer->typed : lt_no_cell,
+		[LT_ANNOTATOR] = lt_string_cell(annotator),
+		[LT_DRAW] = lt_string_cell(item->pick.draw ? draw.text : NULL),
+		[LT_PI] = lt_string_cell(pi.text),
+		[LT_REQUEST] = lt_string_cell(request.text),
+		[LT_SAW_MACHINE] = answer
+		    ? (struct lt_cell){ lt_text_of(answer->saw_machine ? "true" : "false"), LT_LITERAL }
+		    : lt_no_cell,
+	};
+	lt_write_row(sheet->writer, sheet->text, cells, row);
+	sheet->blanks += !answer;
+}
+
+static struct lt_answers answers_to(struct sheet *sheet, const struct lt_drawn *item)
+{
+	if (item->schema != sheet->schema) {
+		g_clear_pointer(&sheet->people, lt_people_free);
+		sheet->people = lt_people_new(sheet->responses, sheet->schema = item->schema,
+		    !g_str_equal(item->schema, LT_DEFAULT_SCHEMA));
+	}
+	const struct lt_item *known = lt_keymap_get(sheet->people->item_at, item->pick.key);
+	return !known ? (struct lt_answers){ 0 } : known->blind.count ? known->blind : known->all;
+}
+
+/* A row for each answer that exists, and then a blank one for each person who is still needed. */
+static void write_item(struct sheet *sheet, const struct lt_drawn *item)
+{
+	const struct lt_sample_request *request = sheet->request;
+	const GPtrArray *annotators = request->annotators;
+	struct lt_answers answers = answers_to(sheet, item);
+	bool shared =
+	    lt_falls_within(item->pick.key, lt_order(request->design.seed, "overlap"), request->overlap);
+	size_t needed = shared ? request->overlap_k : 1, written = answers.count;
+	for (size_t i = 0; i < answers.count; i++)
+		write_row(sheet, item, answers.at[i]->annotator, answers.at[i]);
+	for (size_t turn = sheet->dealt; written < needed; turn++) {
+		const char *annotator = annotators->len ? annotators->pdata[turn % annotators->len] : NULL;
+		bool has_answered = false;
+		for (size_t i = 0; annotator && i < answers.count; i++)
+			has_answered = has_answered || g_str_equal(answers.at[i]->annotator, annotator);
+		if (!has_answered) {
+			write_row(sheet, item, annotator, NULL);
+			written++;
+		}
+	}
+	sheet->dealt += needed;
+}
+
+static void warn_of_formulas(const GArray *drawn, const GPtrArray *fields)
+{
+	for (guint i = 0; i < drawn->len; i++) {
+		const struct lt_row *row = fullest_row(&g_array_index(drawn, struct lt_drawn, i));
+		size_t hint = 0;
+		for (guint f = 0; f < fields->len; f++) {
+			if (lt_is_formula(
+			        lt_row_find(row, ((struct lt_column *)fields->pdata[f])->name.at, &hint)
+			            ->text)) {
+				lt_warn(
+				    "%s:%zu: a spreadsheet would take a field here for a formula; if people will use one, add --sheet",
+				    row->file, row->line);
+				return;
+			}
+		}
+	}
+}
+
+void lt_write_sample(struct lt_options *options, const struct lt_sample_request *request)
+{
+	bool answered = request->answer_files->len > 0;
+	if (options->output && !answered)
+		refuse_to_lose_answers(options);
+	g_autoptr(LtResponses) responses =
+	    answered ? lt_load_responses(options, request->answer_files) : lt_responses_new();
+	g_autoptr(LtIndex) index = lt_index_new(options->schemes, request->by);
+	struct lt_scan scan = { .options = options, .bare_items = true };
+	g_autoptr(GArray) drawn = lt_draw_sample(&scan, index, &request->design);
+	g_autoptr(GPtrArray) fields = lt_blind_fields(scan.columns, drawn, request->show);
+
+	enum lt_format format =
+	    lt_format_for(options->output, request->sheet && scan.format == LT_JSONL ? LT_CSV : scan.format);
+	g_autoptr(LtWriter) writer = lt_writer_new(format, request->sheet);
+	g_autoptr(GString) text = g_string_new(NULL);
+	struct sheet sheet = { .request = request, .writer = writer, .text = text, .responses = responses };
+	add_columns(&sheet, &scan, fields);
+	lt_write_header(writer, text);
+	for (guint i = 0; i < drawn->len; i++)
+		write_item(&sheet, &g_array_index(drawn, struct lt_drawn, i));
+	g_clear_pointer(&sheet.people, lt_people_free);
+
+	LtOutput *output = lt_begin_output(options->output);
+	lt_put(output, text);
+	lt_end_output(output);
+	if (!request->sheet && format != LT_JSONL)
+		warn_of_formulas(drawn, fields);
+	if (answered && sheet.blanks > 0)
+		lt_warn("%s row%s of the sample still need%s an answer", lt_format_count(sheet.blanks).text,
+		    lt_plural(sheet.blanks), sheet.blanks == 1 ? "s" : "");
+	lt_scan_clear(&scan);
+}

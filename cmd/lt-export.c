@@ -1,0 +1,29 @@
+#include "cmd/core/export.h"
+#include "cmd/core/results.h"
+
+int main(int argc, char **argv)
+{
+	g_auto(GStrv) result_paths = NULL;
+	g_autofree char *schema = NULL;
+	const GOptionEntry own[] = {
+		LT_OPTIONS("result", &result_paths, "Results from lt-certify; may be repeated", "FILE"),
+		LT_OPTION("schema", 0, &schema, "Export only this schema", "NAME"),
+		G_OPTION_ENTRY_NULL,
+	};
+	const struct lt_program program = {
+		.operands = "[PREDICTIONS...]",
+		.summary = "Write the final label of every item: the machine's, a person's, or none yet.",
+		.example =
+		    "lt-export --result result.jsonl --labels sample.csv predictions.csv.gz -o labels.csv.gz",
+		.shared = LT_TABLE_OPTIONS | LT_LABELS_OPTIONS | LT_CHECK_OPTION,
+		.own = own,
+	};
+	struct lt_options *options = lt_parse_options(&program, argc, argv);
+	if (!result_paths)
+		lt_die("give --result, the file that lt-certify wrote");
+	g_autoptr(GPtrArray) result_files = lt_input_files(options, result_paths);
+	json_auto_t *results = lt_load_results(result_files);
+	g_autoptr(GPtrArray) permits = lt_permits_from(results, schema, lt_first_name(result_files));
+	bool in_force = lt_export(options, permits);
+	return options->check && !in_force ? LT_EXIT_NOT_MET : 0;
+}

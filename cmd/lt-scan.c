@@ -1,0 +1,33 @@
+#include "cmd/core/people.h"
+#include "cmd/core/scan.h"
+#include "libio/index-file.h"
+
+int main(int argc, char **argv)
+{
+	g_autofree char *by = NULL;
+	const GOptionEntry own[] = {
+		LT_OPTION("by", 0, &by, "Record each item's group in this column", "FIELD"),
+		G_OPTION_ENTRY_NULL,
+	};
+	const struct lt_program program = {
+		.operands = "[PREDICTIONS...]",
+		.summary = "Store an index of predictions, which the contract programs read in their place.",
+		.example = "lt-scan predictions.csv.gz -o predictions.index",
+		.shared = LT_TABLE_OPTIONS | LT_LABELS_OPTIONS,
+		.own = own,
+	};
+	struct lt_options *options = lt_parse_options(&program, argc, argv);
+	LtOutput *output = lt_begin_output(options->output);
+	if (lt_output_is_terminal(output))
+		lt_die("an index is not for a terminal; give -o FILE");
+
+	g_autoptr(LtResponses) responses = lt_load_responses(options, options->label_files);
+	g_autoptr(LtKeymap) labelled = lt_responses_keys(responses);
+	g_autoptr(LtIndex) index = lt_index_new(options->schemes, lt_text_option("by", by));
+	struct lt_scan scan = { .options = options, .keep = labelled };
+	lt_scan(&scan, index);
+	lt_scan_clear(&scan);
+	LT_TRY(lt_index_store(index, output, &error));
+	lt_end_output(output);
+	return 0;
+}

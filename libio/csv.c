@@ -1,0 +1,248 @@
+/* A line with no quote is split where it lies; libcsv decodes the rest. A quote opens a quoted cell
+ * only at the start of one (RFC 4180); elsewhere it is text, as in 5" disk. */
+#include "libio/csv.h"
+
+#include <csv.h>
+#include <stdint.h>
+
+struct lt_csv_reader {
+	const struct lt_layout *layout;
+	struct lt_row row;
+	struct lt_cell *cells;
+	size_t count, room;     /* cells of the present record, which may be more than there is room for */
+	bool filled_beyond;     /* a cell past the room held text */
+	const char *next_quote; /* in the present block, or its end; NULL between blocks */
+	struct csv_parser parser;
+	GString *decoded;
+};
+
+static int is_never(unsigned char byte)
+{
+	(void)byte;
+	return 0;
+}
+
+LtCsvReader *lt_csv_reader_new(const struct lt_layout *layout)
+{
+	LtCsvReader *reader = g_new0(LtCsvReader, 1);
+	reader->layout = layout;
+	reader->room = layout->columns->len;
+	reader->cells = g_new0(struct lt_cell, reader->room + 1);
+	reader->decoded = g_string_new(NULL);
+	reader->row = (struct lt_row){ .file = layout->file,
+		.decimal_comma = layout->separator == ';',
+		.count = reader->room,
+		.columns = (struct lt_column *)layout->columns->data,
+		.cells = reader->cells };
+	lt_row_assign_roles(&reader->row);
+
+	/* Spaces belong to their cells, and records are already cut apart when libcsv sees them. */
+	csv_init(&reader->parser, 0);
+	csv_set_delim(&reader->parser, (unsigned char)layout->separator);
+	csv_set_space_func(&reader->parser, is_never);
+	csv_set_term_func(&reader->parser, is_never);
+	csv_set_realloc_func(&reader->parser, g_realloc);
+	csv_set_free_func(&reader->parser, g_free);
+	return reader;
+}
+
+void lt_csv_reader_free(LtCsvReader *reader)
+{
+	csv_free(&reader->parser);
+	g_string_free(reader->decoded, TRUE);
+	g_free(reader->cells);
+	g_free(reader);
+}
+
+static inline const char *find(const char *at, const char *end, char byte)
+{
+	/* Cells are mostly a few bytes long, and then a call to memchr costs more than it saves. */
+	const uint64_t ones = 0x0101010101010101;
+	for (size_t words = 0; words < 2 && end - at >= 8; words++, at += 8) {
+		uint64_t word;
+		memcpy(&word, at, sizeof word);
+		word = GUINT64_FROM_LE(word) ^ (ones * (unsigned char)byte);
+		uint64_t zeros = (word - ones) & ~word & (ones << 7);
+		if (zeros)
+			return at + __builtin_ctzll(zeros) / 8;
+	}
+	const char *found = memchr(at, byte, (size_t)(end - at));
+	return found ? found : end;
+}
+
+static inline bool opens_cell(const struct lt_layout *layout, const char *start, const char *quote)
+{
+	if (quote == start || quote[-1] == layout->separator || quote[-1] == layout->newline)
+		return true;
+	const size_t mark = strlen(LT_UTF8_MARK);
+	return (size_t)(quote - start) >= mark && memcmp(quote - mark, LT_UTF8_MARK, mark) == 0 &&
+	    (quote - mark == start || (quote - mark)[-1] == layout->newline);
+}
+
+/* The quote that closes the cell opened at `quote`, or `end`. */
+static inline const char *closing_quote(const char *quote, const char *end)
+{
+	while ((quote = find(quote + 1, end, '"')) + 1 < end && quote[1] == '"')
+		quote++;
+	return quote;
+}
+
+size_t lt_csv_whole_records(const struct lt_layout *layout, struct lt_text text)
+{
+	const char *end = text.at + text.length, *whole = text.at;
+	const char *line_end = text.at, *quote = find(text.at, end, '"');
+	for (;; quote = find(quote + 1, end, '"')) {
+		/* Everything from line_end up to the quote is outside quoted cells. */
+		if (line_end < quote) {
+			const char *last = memrchr(line_end, layout->newline, (size_t)(quote - line_end));
+			whole = last ? last + 1 : whole;
+		}
+		if (quote == end ||
+		    (opens_cell(layout, text.at, quote) && (quote = closing_quote(quote, end)) == end))
+			return (size_t)(whole - text.at);
+		if (line_end < quote)
+			line_end = find(quote, end, layout->newline);
+	}
+}
+
+static inline void add_cell(LtCsvReader *reader, struct lt_text text, enum lt_cell_type type)
+{
+	if (reader->count < reader->room)
+		reader->cells[reader->count] = (struct lt_cell){ text, type };
+	else
+		reader->filled_beyond = reader->filled_beyond || lt_text_trim(text).length > 0;
+	reader->count++;
+}
+
+static inline void split_plain(LtCsvReader *reader, struct lt_text line, const char *block_end)
+{
+	char separator = reader->layout->separator;
+	enum lt_cell_type type = separator == ',' ? LT_BARE : LT_STRING;
+	const char *at = line.at, *end = line.at + line.length;
+	const char *limit =
+	    block_end - end > 8 ? end + 8 : block_end; /* lets the last cell be searched by words too */
+	for (const char *stop; (stop = find(at, limit, separator)) < end; at = stop + 1)
+		add_cell(reader, (struct lt_text){ at, (size_t)(stop - at) }, type);
+	add_cell(reader, (struct lt_text){ at, (size_t)(end - at) }, type);
+}
+
+static void add_decoded(void *bytes, size_t length, void *data)
+{
+	LtCsvReader *reader = data;
+	struct lt_text text = { reader->decoded->str + reader->decoded->len, length };
+	if (length > 0)
+		lt_append(reader->decoded, (struct lt_text){ bytes, length });
+	add_cell(reader, text, LT_STRING);
+}
+
+static void decode(LtCsvReader *reader, struct lt_text record)
+{
+	reader->decoded->len = 0;
+	lt_reserve(reader->decoded, record.length); /* so that earlier cells never move */
+	csv_set_blk_size(&reader->parser, record.length + 1);
+	csv_parse(&reader->parser, record.at, record.length, add_decoded, NULL, reader);
+	csv_fini(&reader->parser, add_decoded, NULL, reader);
+}
+
+/* Takes a record that holds a quote off the block. Returns NULL, or its fault. */
+static const char *take_quoted(LtCsvReader *reader, struct lt_block *block)
+{
+	const struct lt_layout *layout = reader->layout;
+	const char *start = block->text.at, *end = start + block->text.length;
+	const char *line_end = find(start, end, layout->newline), *quote = reader->next_quote;
+	for (; quote < line_end; quote = find(quote + 1, end, '"')) {
+		if (!opens_cell(layout, start, quote))
+			continue;
+		if ((quote = closing_quote(quote, end)) == end)
+			return "a quoted cell is never closed";
+		for (; line_end < quote; line_end = find(line_end + 1, end, layout->newline))
+			block->line++;
+		if (quote + 1 < line_end && quote[1] != layout->separator &&
+		    !(quote[1] == '\r' && quote + 2 == line_end))
+			return "text follows a closing quote; a quote inside a quoted cell must be doubled";
+	}
+	reader->next_quote = quote;
+	block->line++;
+	block->text = lt_text_after(block->text, (size_t)(line_end - start) + (line_end < end));
+	decode(reader, (struct lt_text){ start, (size_t)(line_end - start) - (line_end[-1] == '\r') });
+	return NULL;
+}
+
+/* Takes a record off a block that is not empty, and gives its first line. Returns NULL, or its fault. */
+static inline const char *take_record(LtCsvReader *reader, struct lt_block *block, struct lt_text *line)
+{
+	const char *end = block->text.at + block->text.length;
+	if (lt_text_starts(block->text, LT_UTF8_MARK)) /* files that were joined with cat */
+		block->text = lt_text_after(block->text, strlen(LT_UTF8_MARK));
+	if (!reader->next_quote)
+		reader->next_quote = find(block->text.at, end, '"');
+	reader->count = 0;
+	reader->filled_beyond = false;
+	struct lt_block rest = *block;
+	*line = lt_take_line(&rest, reader->layout->newline);
+	if (reader->next_quote < rest.text.at)
+		return take_quoted(reader, block);
+	split_plain(reader, *line, end);
+	*block = rest;
+	return NULL;
+}
+
+static bool is_blank(const LtCsvReader *reader)
+{
+	for (size_t i = 0; i < reader->count && i < reader->room; i++)
+		if (lt_text_trim(reader->cells[i].text).length > 0)
+			return false;
+	return !reader->filled_beyond;
+}
+
+/* Spreadsheets pad the header with nameless columns, which rows need not have. */
+static bool pad_row(LtCsvReader *reader)
+{
+	for (size_t i = reader->count; i < reader->room; i++) {
+		if (reader->row.columns[i].role != LT_UNNAMED)
+			return false;
+		reader->cells[i] = lt_no_cell;
+	}
+	return !reader->filled_beyond;
+}
+
+const struct lt_row *lt_csv_next(LtCsvReader *reader, struct lt_block *block, GError **error)
+{
+	struct lt_row *row = &reader->row;
+	while (block->text.length > 0) {
+		struct lt_text line;
+		row->line = block->line;
+		const char *fault = take_record(reader, block, &line);
+		if (fault) {
+			(void)lt_row_fail(row, error, "%s", fault);
+			break;
+		}
+		if (is_blank(reader) || lt_text_equal(line, lt_text_in(reader->layout->header)))
+			continue;
+		if (reader->count == reader->room || pad_row(reader))
+			return row;
+		(void)lt_row_fail(row, error, "the row has %zu %s and the header has %zu; %s", reader->count,
+		    reader->count == 1 ? "cell" : "cells", reader->room,
+		    reader->count > reader->room ? "a cell that holds the separator must be in quotes"
+		                                 : "the row may be cut short, or not be part of the table");
+		break;
+	}
+	reader->next_quote = NULL;
+	return NULL;
+}
+
+GArray *lt_csv_next_names(LtCsvReader *reader, struct lt_block *block)
+{
+	struct lt_text line;
+	struct lt_block counted = *block;
+	if (block->text.length == 0 || take_record(reader, &counted, &line))
+		return NULL;
+	reader->room = MIN(reader->count, LT_MAX_COLUMNS + 1);
+	reader->cells = g_renew(struct lt_cell, reader->cells, reader->room);
+	reader->next_quote = NULL;
+	take_record(reader, block, &line);
+	GArray *names = g_array_new(FALSE, FALSE, sizeof(struct lt_text));
+	for (size_t i = 0; i < reader->room; i++)
+		g_array_append_val(names, reader->cells[i].text);
+	return names;
+}

@@ -1,0 +1,60 @@
+#include "libio/document.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "libio/number.h"
+
+void lt_document_append(GString *out, const json_t *document, bool indented)
+{
+	/* Jansson has one precision for a whole document, and at 17 digits it writes 0.1 as
+	 * 0.10000000000000001. */
+	for (size_t digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+		g_autofree char *text = json_dumps(
+		    document, (indented ? JSON_INDENT(2) : JSON_COMPACT) | JSON_REAL_PRECISION(digits));
+		if (!text)
+			g_error("a document could not be written as JSON");
+		json_auto_t *read_back = json_loads(text, 0, NULL);
+		if (digits == DBL_DECIMAL_DIG || json_equal(document, read_back)) {
+			g_string_append(out, text);
+			break;
+		}
+	}
+	g_string_append_c(out, '\n');
+}
+
+json_t *lt_json_count(size_t count)
+{
+	return json_integer((json_int_t)count);
+}
+
+json_t *lt_json_figure(double figure)
+{
+	return isfinite(figure) ? json_real(lt_tidy(figure)) : json_null();
+}
+
+json_t *lt_json_strings(const GPtrArray *strings)
+{
+	json_t *array = json_array();
+	for (guint i = 0; i < strings->len; i++)
+		json_array_append_new(array, json_string(strings->pdata[i]));
+	return array;
+}
+
+const char *lt_get_string(const json_t *object, const char *key)
+{
+	const char *string = json_string_value(json_object_get(object, key));
+	return string ? string : "";
+}
+
+double lt_get_number(const json_t *object, const char *key)
+{
+	const json_t *number = json_object_get(object, key);
+	return json_is_number(number) ? json_number_value(number) : NAN;
+}
+
+size_t lt_get_count(const json_t *object, const char *key)
+{
+	double count = lt_get_number(object, key);
+	return count > 0 && count < 1e18 ? (size_t)count : 0;
+}

@@ -1,0 +1,70 @@
+#include "libio/gzip.h"
+
+#ifdef LT_ISAL
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+const char lt_gzip_engine[] = "ISA-L";
+
+struct lt_inflater {
+	struct inflate_state state;
+};
+
+struct lt_inflater *lt_inflater_new(void)
+{
+	struct lt_inflater *inflater = g_new(struct lt_inflater, 1);
+	isal_inflate_init(&inflater->state);
+	return inflater;
+}
+
+void lt_inflater_free(struct lt_inflater *inflater)
+{
+	g_free(inflater);
+}
+
+enum lt_inflation lt_inflate(
+    struct lt_inflater *inflater, struct lt_text *in, char **out, const char *out_end)
+{
+	struct inflate_state *state = &inflater->state;
+	state->crc_flag = ISAL_GZIP;
+	state->next_in = (uint8_t *)in->at;
+	state->avail_in = (uint32_t)in->length;
+	state->next_out = (uint8_t *)*out;
+	state->avail_out = (uint32_t)(out_end - *out);
+	int status = isal_inflate(state);
+	*in = lt_text_after(*in, in->length - state->avail_in);
+	*out = (char *)state->next_out;
+	if (status < 0)
+		return LT_INFLATE_DAMAGED;
+	if (state->block_state != ISAL_BLOCK_FINISH)
+		return LT_INFLATE_MORE;
+	isal_inflate_reset(state);
+	return LT_INFLATE_MEMBER_ENDED;
+}
+
+uint32_t lt_deflate_piece(struct lt_text text, GString *packed)
+{
+	struct deflater {
+		struct isal_zstream stream;
+		uint8_t level_buffer[ISAL_DEF_LVL1_DEFAULT];
+	};
+	g_autofree struct deflater *deflater = g_new(struct deflater, 1);
+	struct isal_zstream *stream = &deflater->stream;
+	/* At worst the text is stored, at 5 bytes of header for each 64 KiB. */
+	size_t room = text.length + text.length / 1024 + 1024;
+	g_string_truncate(packed, 0);
+	isal_deflate_stateless_init(stream);
+	stream->level = 1;
+	stream->level_buf = deflater->level_buffer;
+	stream->level_buf_size = sizeof deflater->level_buffer;
+	stream->flush = FULL_FLUSH;
+	stream->next_in = (uint8_t *)text.at;
+	stream->avail_in = (uint32_t)text.length;
+	stream->next_out = (uint8_t *)lt_reserve(packed, room);
+	stream->avail_out = (uint32_t)room;
+	if (isal_deflate_stateless(stream) != COMP_OK)
+		g_error("ISA-L could not compress %zu bytes", text.length);
+	lt_extend_to(packed, (char *)stream->next_out);
+	return crc32_gzip_refl(0, (const uint8_t *)text.at, text.length);
+}
+#endif

@@ -1,0 +1,299 @@
+#include "libio/indexer.h"
+
+#include "libio/hash.h"
+#include "libio/json.h"
+#include "libio/number.h"
+
+enum { FIRST_MEMO = 64, LARGEST_MEMO = 1 << 15 };
+
+/* What some text was last found to mean. Most rows repeat a label and a source, and so take no lock. */
+struct meaning {
+	uint64_t text_hash; /* 0 in an empty slot */
+	union {
+		struct lt_part *part;
+		struct {
+			uint64_t canonical_hash;
+			struct lt_class known;
+		} label;
+	};
+};
+
+struct memo {
+	struct meaning *slots;
+	size_t size, used;
+};
+
+struct stream_state {
+	struct lt_stream *stream;
+	struct lt_tally tally;
+	bool overflowed;
+};
+
+struct lt_indexer {
+	LtIndex *index;
+	const LtKeymap *keep;
+	bool entries;
+	struct memo parts, labels;
+	struct meaning unremembered;
+	GArray *streams; /* struct stream_state, by code */
+	GString *canonical;
+	struct lt_entry_block open[LT_PARTITIONS];
+};
+
+static inline struct meaning *recall(const struct memo *memo, uint64_t hash)
+{
+	size_t slot = (hash >> 32) & (memo->size - 1);
+	while (memo->slots[slot].text_hash != hash && memo->slots[slot].text_hash != 0)
+		slot = (slot + 1) & (memo->size - 1);
+	return &memo->slots[slot];
+}
+
+static void remember(struct memo *memo, const struct meaning *meaning)
+{
+	if (4 * memo->used >= memo->size && memo->size < LARGEST_MEMO) {
+		struct memo larger = { g_new0(struct meaning, 4 * memo->size), 4 * memo->size, memo->used };
+		for (size_t i = 0; i < memo->size; i++)
+			if (memo->slots[i].text_hash)
+				*recall(&larger, memo->slots[i].text_hash) = memo->slots[i];
+		g_free(memo->slots);
+		*memo = larger;
+	}
+	if (2 * memo->used < memo->size) {
+		*recall(memo, meaning->text_hash) = *meaning;
+		memo->used++;
+	}
+}
+
+LtIndexer *lt_indexer_new(LtIndex *index, const LtKeymap *keep, bool entries)
+{
+	LtIndexer *indexer = g_new0(LtIndexer, 1);
+	indexer->index = index;
+	indexer->keep = keep;
+	indexer->entries = entries;
+	indexer->parts = (struct memo){ g_new0(struct meaning, FIRST_MEMO), FIRST_MEMO, 0 };
+	indexer->labels = (struct memo){ g_new0(struct meaning, FIRST_MEMO), FIRST_MEMO, 0 };
+	indexer->streams = g_array_new(FALSE, TRUE, sizeof(struct stream_state));
+	indexer->canonical = g_string_sized_new(256);
+	return indexer;
+}
+
+static void hand_over(LtIndexer *indexer, size_t p)
+{
+	struct lt_partition *partition = &indexer->index->partitions[p];
+	if (indexer->open[p].count == 0)
+		return;
+	pthread_mutex_lock(&indexer->index->lock);
+	g_array_append_val(partition->blocks, indexer->open[p]);
+	partition->count += indexer->open[p].count;
+	pthread_mutex_unlock(&indexer->index->lock);
+	indexer->open[p].count = 0;
+}
+
+void lt_indexer_close(LtIndexer *indexer)
+{
+	for (size_t p = 0; p < LT_PARTITIONS; p++)
+		hand_over(indexer, p);
+	for (guint i = 0; i < indexer->streams->len; i++) {
+		const struct stream_state *state = &g_array_index(indexer->streams, struct stream_state, i);
+		if (state->stream)
+			lt_tally_add(&state->stream->tally, &state->tally);
+	}
+	g_array_unref(indexer->streams);
+	g_string_free(indexer->canonical, TRUE);
+	g_free(indexer->parts.slots);
+	g_free(indexer->labels.slots);
+	g_free(indexer);
+}
+
+void lt_indexer_append(LtIndexer *indexer, size_t partition, struct lt_entry entry)
+{
+	struct lt_entry_block *block = &indexer->open[partition];
+	if (block->count == 0)
+		block->entries = lt_index_block(indexer->index);
+	block->entries[block->count++] = entry;
+	if (block->count == LT_BLOCK_ENTRIES)
+		hand_over(indexer, partition);
+}
+
+static inline struct stream_state *state_of(LtIndexer *indexer, struct lt_stream *stream)
+{
+	if (G_UNLIKELY(stream->code >= indexer->streams->len))
+		g_array_set_size(indexer->streams, stream->code + 1);
+	struct stream_state *state = &g_array_index(indexer->streams, struct stream_state, stream->code);
+	if (G_UNLIKELY(!state->stream))
+		*state = (struct stream_state){ .stream = stream, .tally = LT_NO_ROWS };
+	return state;
+}
+
+static inline uint64_t hash_text(struct lt_text text, uint64_t seed)
+{
+	/* A seed goes through a multiplication so that the empty text, the usual one, needs no hash. */
+	seed = (seed + 1) * 0x9E3779B97F4A7C15;
+	return text.length ? XXH3_64bits_withSeed(text.at, text.length, seed) : seed;
+}
+
+static inline struct lt_part *part_of(LtIndexer *indexer, const struct lt_row *row)
+{
+	struct lt_text schema = lt_row_text(row, LT_SCHEMA), source = lt_row_text(row, LT_SOURCE),
+	               group = lt_row_text(row, LT_GROUP);
+	uint64_t hash = hash_text(group, hash_text(source, hash_text(schema, 0))) | 1;
+	const struct meaning *known = recall(&indexer->parts, hash);
+	if (G_LIKELY(known->text_hash))
+		return known->part;
+	struct lt_part *part = lt_index_part(indexer->index, schema, source, group);
+	remember(&indexer->parts, &(struct meaning){ .text_hash = hash, .part = part });
+	return part;
+}
+
+struct lt_class lt_indexer_classify(LtIndexer *indexer, struct lt_stream *stream, enum lt_label_kind kind,
+    GString *canonical, struct lt_cell spelling)
+{
+	const LtScheme *scheme = stream->scheme;
+	if (!lt_scheme_admit(scheme, kind, canonical))
+		return (struct lt_class){ .kind = kind };
+	if (kind == LT_SET) {
+		spelling = (struct lt_cell){ lt_text_in(canonical), LT_LITERAL };
+	} else if (scheme->labels) {
+		struct lt_text listed =
+		    lt_text_of(scheme->spelled->pdata[lt_spellings_find(scheme->labels, canonical->str)]);
+		spelling =
+		    lt_text_equal(listed, spelling.text) ? spelling : (struct lt_cell){ listed, LT_STRING };
+	}
+	struct stream_state *state = state_of(indexer, stream);
+	if (!state->overflowed) {
+		struct lt_class known = lt_index_class(
+		    indexer->index, stream, &(struct lt_class){ canonical->str, spelling, kind, 0 });
+		state->overflowed = known.code == 0;
+		if (known.code)
+			return known;
+	}
+	return (
+	    struct lt_class){ .kind = kind, .code = lt_unlisted_code(kind, lt_label_number(canonical->str)) };
+}
+
+static const struct meaning *learn_label(
+    LtIndexer *indexer, const struct lt_row *row, struct stream_state *state, uint64_t hash)
+{
+	GString *canonical = indexer->canonical;
+	struct lt_cell cell = lt_row_cell(row, LT_LABEL);
+	enum lt_label_kind kind = lt_label_canonical(cell.text, row->decimal_comma, canonical);
+	state->tally.kinds |= 1U << kind;
+	if (kind == LT_NUMBER) {
+		double number = lt_label_number(canonical->str) + 0.0;
+		state->tally.min = fmin(state->tally.min, number);
+		state->tally.max = fmax(state->tally.max, number);
+	}
+	struct meaning *meaning = &indexer->unremembered;
+	meaning->text_hash = hash;
+	meaning->label.canonical_hash = XXH3_64bits(canonical->str, canonical->len);
+	meaning->label.known = lt_indexer_classify(indexer, state->stream, kind, canonical, cell);
+	remember(&indexer->labels, meaning);
+	return meaning;
+}
+
+static bool reject_confidence(const struct lt_row *row, GError **error)
+{
+	struct lt_text text = lt_row_text(row, LT_CONFIDENCE);
+	double number = NAN;
+	const char *advice = "leave it empty if there is none";
+	if (text.at[text.length - 1] == '%' ||
+	    (lt_parse_number(text, &number) && number > 1.001 && number <= 100))
+		advice = "if these are percentages, divide them by 100";
+	else if (number < 0)
+		advice = "if these are log-probabilities, take their exp";
+	else if (number > 1)
+		advice = "rescale or clip the column";
+	return lt_row_reject(row, LT_CONFIDENCE, "a number from 0 to 1", advice, error);
+}
+
+static inline bool read_confidence(
+    const struct lt_row *row, bool answered, double *confidence, GError **error)
+{
+	struct lt_text text = lt_row_text(row, LT_CONFIDENCE);
+	if (G_LIKELY(lt_parse_number(text, confidence) && *confidence >= 0 && *confidence <= 1)) {
+		*confidence = fabs(*confidence);
+		return true;
+	}
+	*confidence = -0.0;
+	/* R and Python mark the confidence of a missing answer in their own ways. */
+	return text.length == 0 || (!answered && (lt_text_is(text, "NA") || lt_text_is(text, "NaN"))) ||
+	    reject_confidence(row, error);
+}
+
+static void keep_row(LtIndexer *indexer, const struct lt_row *row, const struct lt_prediction *prediction)
+{
+	g_autofree struct lt_row *copy = lt_row_copy(row);
+	g_autoptr(GString) json = g_string_new("{");
+	for (size_t i = 0; i < copy->count; i++) {
+		if (copy->cells[i].type == LT_ABSENT || copy->columns[i].role == LT_UNNAMED)
+			continue;
+		if (json->len > 1)
+			g_string_append_c(json, ',');
+		lt_json_escape(json, copy->columns[i].name);
+		g_string_append_c(json, ':');
+		lt_json_escape(json, copy->cells[i].text);
+	}
+	g_string_append_c(json, '}');
+	lt_label_canonical(lt_row_text(row, LT_LABEL), row->decimal_comma, indexer->canonical);
+	lt_index_keep(indexer->index,
+	    (struct lt_kept){
+	        prediction->key, prediction->part->stream, indexer->canonical->str, json->str });
+}
+
+/* The digest is a sum of the rows' hashes, so that it ignores their order. */
+static inline void tally_row(
+    struct lt_tally *tally, const struct lt_prediction *prediction, const struct meaning *meaning)
+{
+	uint64_t words[2] = { prediction->key.hash };
+	memcpy(&words[1], &prediction->confidence, sizeof words[1]);
+	words[0] = GUINT64_TO_LE(words[0]);
+	words[1] = GUINT64_TO_LE(words[1]);
+	XXH128_hash_t hash =
+	    XXH3_128bits_withSeed(words, sizeof words, meaning->label.canonical_hash + prediction->key.spare);
+	tally->digest[0] += hash.low64;
+	tally->digest[1] += hash.high64;
+	tally->rows++;
+	tally->with_confidence += !signbit(prediction->confidence);
+	tally->outside += !prediction->usable && meaning->label.known.kind != LT_NO_LABEL;
+}
+
+bool lt_indexer_add(
+    LtIndexer *indexer, const struct lt_row *row, struct lt_prediction *prediction, GError **error)
+{
+	struct lt_text id = lt_row_text(row, LT_ID);
+	if (id.length == 0)
+		return lt_row_reject(row, LT_ID, "an id", NULL, error);
+	struct lt_key key = prediction->key = lt_key_of(id);
+	const struct lt_part *part = prediction->part = part_of(indexer, row);
+	if (!part)
+		return lt_row_fail(row, error,
+		    "more than the limit of %d sources and schemas, or of %d groups", LT_MAX_STREAMS,
+		    LT_MAX_PARTS);
+	if (!part->stream->scheme)
+		return true;
+
+	struct stream_state *state = state_of(indexer, part->stream);
+	struct lt_cell cell = lt_row_cell(row, LT_LABEL);
+	uint64_t hash = hash_text(cell.text,
+	                    (uint64_t)part->stream->code << 2 | (uint64_t)row->decimal_comma << 1 |
+	                        (cell.type == LT_LITERAL)) |
+	    1;
+	const struct meaning *meaning = recall(&indexer->labels, hash);
+	if (G_UNLIKELY(!meaning->text_hash))
+		meaning = learn_label(indexer, row, state, hash);
+	const struct lt_class *known = &meaning->label.known;
+	if (!read_confidence(row, known->kind != LT_NO_LABEL, &prediction->confidence, error))
+		return false;
+	prediction->usable = known->code != 0;
+	prediction->class_text = known->text;
+	prediction->label = known->text && known->kind != LT_SET ? known->spelling : cell;
+
+	tally_row(&state->tally, prediction, meaning);
+	if (indexer->entries)
+		lt_indexer_append(indexer, lt_partition_of(key),
+		    (struct lt_entry){ key.hash, prediction->confidence, known->code,
+		        (uint32_t)key.spare << LT_PART_BITS | part->code });
+	if (indexer->keep && G_UNLIKELY(lt_keymap_get(indexer->keep, key)))
+		keep_row(indexer, row, prediction);
+	return true;
+}

@@ -1,0 +1,86 @@
+#include "libio/key.h"
+
+#include <inttypes.h>
+
+#include "libio/hash.h"
+
+struct lt_key lt_key_of(struct lt_text id)
+{
+	XXH128_hash_t hash = XXH3_128bits(id.at, id.length);
+	return (struct lt_key){ hash.low64, (uint16_t)hash.high64 };
+}
+
+uint64_t lt_order(uint64_t seed, const char *purpose)
+{
+	return XXH3_64bits_withSeed(purpose, strlen(purpose), seed);
+}
+
+uint64_t lt_rank(struct lt_key key, uint64_t order)
+{
+	const uint64_t words[2] = { GUINT64_TO_LE(key.hash), GUINT64_TO_LE(key.spare) };
+	return XXH3_64bits_withSeed(words, sizeof words, order);
+}
+
+bool lt_falls_within(struct lt_key key, uint64_t order, double share)
+{
+	return (double)(lt_rank(key, order) >> 11) * 0x1p-53 < share;
+}
+
+struct lt_request lt_request_of(struct lt_key key)
+{
+	struct lt_request request;
+	g_snprintf(request.text, sizeof request.text, "r%04x%016" PRIx64, key.spare, key.hash);
+	return request;
+}
+
+bool lt_request_parse(struct lt_text text, struct lt_key *key)
+{
+	if (text.length != sizeof(struct lt_request) - 1 || g_ascii_tolower(text.at[0]) != 'r')
+		return false;
+	struct lt_key read = { 0 };
+	for (size_t i = 1; i < text.length; i++) {
+		if (!g_ascii_isxdigit(text.at[i]))
+			return false;
+		read.spare = (uint16_t)((uint64_t)read.spare << 4 | read.hash >> 60);
+		read.hash = read.hash << 4 | (uint64_t)g_ascii_xdigit_value(text.at[i]);
+	}
+	*key = read;
+	return true;
+}
+
+struct lt_keymap {
+	size_t mask;
+	struct {
+		struct lt_key key;
+		void *value;
+	} slots[];
+};
+
+LtKeymap *lt_keymap_new(size_t most)
+{
+	/* Most look-ups miss, and a miss is only cheap, and predictable, in a sparse table. */
+	size_t slots = (size_t)1 << g_bit_storage(MAX(2 * most, MIN(16 * most, 32768)));
+	LtKeymap *map = g_malloc0(sizeof *map + slots * sizeof map->slots[0]);
+	map->mask = slots - 1;
+	return map;
+}
+
+static size_t slot_of(const LtKeymap *map, struct lt_key key)
+{
+	size_t slot = key.hash & map->mask;
+	while (map->slots[slot].value && !lt_key_equal(map->slots[slot].key, key))
+		slot = (slot + 1) & map->mask;
+	return slot;
+}
+
+void lt_keymap_put(LtKeymap *map, struct lt_key key, void *value)
+{
+	size_t slot = slot_of(map, key);
+	map->slots[slot].key = key;
+	map->slots[slot].value = value;
+}
+
+void *lt_keymap_get(const LtKeymap *map, struct lt_key key)
+{
+	return map->slots[slot_of(map, key)].value;
+}

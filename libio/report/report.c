@@ -1,0 +1,159 @@
+/* What a certificate says: the verdicts, what to do next, a section for each result, and the assumptions. */
+#include "libio/report/report.h"
+
+#include <math.h>
+
+#include "libio/number.h"
+#include "libio/output.h"
+#include "libio/report/page.h"
+#include "libio/result.h"
+
+const char *const lt_report_formats[] = { "text", "md", "json", NULL };
+
+static const struct {
+	const char *kind;
+	void (*add)(
+	    GPtrArray *page, struct lt_page_block *facts, const json_t *result, const json_t *results);
+	const char *assumption;
+} kinds[] = {
+	{ "selective_risk", lt_risk_section,
+	    "A bound on the error is for the accepted labels taken together, not for each label, and for these predictions only." },
+	{ "threshold_legacy", lt_risk_section,
+	    "Labels that threshold_legacy alone accepts are uncertified: nothing bounds their error." },
+	{ "calibration", lt_calibration_section,
+	    "Calibration is a description. No guarantee depends on it." },
+};
+
+enum lt_report_format lt_report_format_for(const char *path)
+{
+	return lt_path_ends(path, "md")  ? LT_REPORT_MARKDOWN
+	    : lt_path_ends(path, "json") ? LT_REPORT_JSON
+	                                 : LT_REPORT_TEXT;
+}
+
+static void add_verdict(struct lt_page_block *verdicts, const json_t *result, const json_t *results)
+{
+	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
+	bool is_legacy = lt_result_is(result, "threshold_legacy");
+	const char *contract = lt_get_string(result, "contract");
+	if (lt_result_is(result, "calibration"))
+		lt_cell(verdicts, "Calibration: %s", lt_get_string(result, "statement"));
+	else if (lt_result_has_rule(result) && lt_result_is_met(result) && ruling.blocker)
+		lt_cell(verdicts,
+		    "Contract %s is met, but no machine label is accepted: contract %s blocks it.", contract,
+		    lt_get_string(ruling.blocker, "contract"));
+	else if (is_legacy && ruling.rule != result && !ruling.rival)
+		lt_cell(verdicts, "Contract %s is met. It accepts only what contract %s does too.", contract,
+		    lt_get_string(ruling.rule, "contract"));
+	else
+		lt_cell(verdicts, "Contract %s is %s. %s", contract,
+		    is_legacy ? "uncertified" : lt_get_string(result, "status"),
+		    lt_get_string(result, "statement"));
+}
+
+static void add_next_step(struct lt_page_block *steps, const json_t *result, const json_t *results)
+{
+	const json_t *projection = json_object_get(result, "projection"),
+	             *sample = json_object_get(json_object_get(result, "metrics"), "sample");
+	const char *contract = lt_get_string(result, "contract");
+	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
+	size_t needed = lt_get_count(projection, "labels_needed"), gaps = lt_get_count(sample, "gaps");
+	size_t items = lt_get_count(json_object_get(result, "predictions"), "items");
+	if (gaps > 0)
+		lt_cell(steps, "For %s: answer the %s skipped draw%s.", contract, lt_format_count(gaps).text,
+		    gaps == 1 ? "" : "s");
+	if (result == ruling.rival)
+		lt_cell(steps,
+		    "Choose between %s and %s: what both accept was not tested, so lt-export takes one rule for a schema.",
+		    lt_get_string(ruling.rule, "contract"), contract);
+	else if (result == ruling.rule && !ruling.blocker && !ruling.rival)
+		lt_cell(steps,
+		    "For %s: lt-export writes the final table. Of its %s items, %s get the machine's label; the rest have a person's, or wait for one.",
+		    contract, lt_format_count(items).text, lt_format_count(lt_result_delivered(result)).text);
+	else if (json_is_true(json_object_get(projection, "reachable")) &&
+	    needed > lt_get_count(result, "labels_used") + gaps)
+		lt_cell(steps,
+		    "For %s: draw a larger sample with the same seed (lt-sample -n %zu), and label the new rows.",
+		    contract, needed);
+	else if (lt_result_has_rule(result) && !lt_result_is_met(result) &&
+	    needed != lt_get_count(result, "labels_used") + gaps)
+		lt_cell(steps,
+		    "For %s: have people label the corpus; or try another model or target, on a fresh sample.",
+		    contract);
+}
+
+static void add_assumptions(struct lt_page_block *assumptions, const json_t *results)
+{
+	lt_cell(assumptions,
+	    "\"Wrong\" means that a label differs from that of the people who labelled the sample. Where they err, so may this certificate.");
+	lt_cell(assumptions,
+	    "The labels are a random sample of the corpus, given without seeing the machine's answers, and the model and the target were fixed before they were read. Whoever ran the test vouches for this.");
+	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+		bool present = false;
+		for (size_t i = 0; i < json_array_size(results); i++)
+			present = present || lt_result_is(json_array_get(results, i), kinds[k].kind);
+		if (present)
+			lt_cell(assumptions, "%s", kinds[k].assumption);
+	}
+}
+
+static void add_section(GPtrArray *page, const json_t *result, const json_t *results)
+{
+	const json_t *predictions = json_object_get(result, "predictions"),
+	             *notes = json_object_get(result, "notes");
+	lt_cell(lt_page_add(page, LT_HEADING), "Details of %s", lt_get_string(result, "contract"));
+	struct lt_page_block *facts = lt_page_add(page, LT_FACTS);
+	lt_fact(facts, "Kind and method", "%s, %s", lt_get_string(result, "kind"),
+	    lt_get_string(result, "method"));
+	lt_fact(facts, "Schema", "%s", lt_get_string(result, "schema"));
+	lt_cell(facts, "Items");
+	lt_count_cell(facts, predictions, "items");
+	lt_fact(facts, "Digest of the predictions", "%s", lt_get_string(predictions, "digest"));
+	if (*lt_get_string(result, "wrong_if"))
+		lt_fact(facts, "A label is wrong if it", "%s", lt_get_string(result, "wrong_if"));
+	if (lt_get_number(result, "alpha") > 0)
+		lt_fact(
+		    facts, "Confidence", "%s", lt_format_percent(lt_get_number(result, "confidence")).text);
+	lt_cell(facts, "Labels used");
+	lt_count_cell(facts, result, "labels_used");
+	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
+		if (lt_result_is(result, kinds[k].kind))
+			kinds[k].add(page, facts, result, results);
+	struct lt_page_block *bullets = lt_page_add(page, LT_BULLETS);
+	for (size_t i = 0; i < json_array_size(notes); i++)
+		if (json_is_string(json_array_get(notes, i)))
+			lt_cell(bullets, "Note: %s", json_string_value(json_array_get(notes, i)));
+}
+
+void lt_report(GString *out, const json_t *results, enum lt_report_format format)
+{
+	g_autoptr(GPtrArray) page = lt_page_new();
+	lt_cell(lt_page_add(page, LT_TITLE), "Label certificate");
+	struct lt_page_block *verdicts = lt_page_add(page, LT_BULLETS),
+	                     *steps_heading = lt_page_add(page, LT_HEADING),
+	                     *steps = lt_page_add(page, LT_BULLETS);
+	bool all_met = true;
+	for (size_t i = 0; i < json_array_size(results); i++) {
+		const json_t *result = json_array_get(results, i);
+		add_verdict(verdicts, result, results);
+		add_next_step(steps, result, results);
+		add_section(page, result, results);
+		all_met = all_met && lt_result_is_met(result);
+	}
+	if (steps->cells->len > 0)
+		lt_cell(steps_heading, "What to do next");
+	lt_cell(lt_page_add(page, LT_HEADING), "Assumptions");
+	struct lt_page_block *assumptions = lt_page_add(page, LT_BULLETS);
+	add_assumptions(assumptions, results);
+	lt_cell(lt_page_add(page, LT_PARAGRAPH), "Made by labeltest " LT_VERSION ".");
+
+	if (format == LT_REPORT_JSON) {
+		json_auto_t *document = json_pack("{s:i, s:s, s:b, s:o, s:o, s:o, s:O}", "format",
+		    LT_RESULT_FORMAT, "labeltest", LT_VERSION, "all_met", all_met, "verdicts",
+		    lt_json_strings(verdicts->cells), "next", lt_json_strings(steps->cells), "assumptions",
+		    lt_json_strings(assumptions->cells), "results", results);
+		lt_document_append(out, document, true);
+	} else {
+		(format == LT_REPORT_MARKDOWN ? lt_render_markdown : lt_render_text)(out, page);
+	}
+}

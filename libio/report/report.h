@@ -1,0 +1,18 @@
+/* The certificate for an array of results. */
+#ifndef LT_REPORT_H
+#define LT_REPORT_H
+
+#include "libio/document.h"
+
+enum lt_report_format { LT_REPORT_TEXT, LT_REPORT_MARKDOWN, LT_REPORT_JSON };
+
+/* The formats' names, ending in NULL. */
+extern const char *const lt_report_formats[];
+
+/* The format that a path's ending asks for, or else text. The path may be NULL. */
+enum lt_report_format lt_report_format_for(const char *path);
+
+/* Appends the certificate. The same results give the same bytes. */
+void lt_report(GString *out, const json_t *results, enum lt_report_format format);
+
+#endif

@@ -1,0 +1,140 @@
+#include "libio/responses.h"
+
+#include <math.h>
+
+#include "libio/number.h"
+#include "libio/writer.h"
+
+struct reader {
+	LtResponses *responses;
+	GString *canonical;
+};
+
+LtResponses *lt_responses_new(void)
+{
+	LtResponses *responses = g_new(LtResponses, 1);
+	*responses = (LtResponses){ g_array_new(FALSE, FALSE, sizeof(struct lt_response)),
+		g_string_chunk_new(16 << 10), 0 };
+	return responses;
+}
+
+void lt_responses_free(LtResponses *responses)
+{
+	g_array_unref(responses->rows);
+	g_string_chunk_free(responses->strings);
+	g_free(responses);
+}
+
+bool lt_response_key(const struct lt_row *row, struct lt_key *key, GError **error)
+{
+	if (lt_request_parse(lt_row_text(row, LT_REQUEST), key))
+		return true;
+	*key = lt_key_of(lt_row_text(row, LT_ID));
+	return lt_row_text(row, LT_ID).length > 0 || lt_row_reject(row, LT_ID, "an id", NULL, error);
+}
+
+enum lt_half lt_half_named(struct lt_text text)
+{
+	return lt_text_is(text, "dev") ? LT_DEV_HALF : lt_text_is(text, "cert") ? LT_CERT_HALF : LT_NO_HALF;
+}
+
+/* R writes NA in an empty cell. */
+static struct lt_text optional(const struct lt_row *row, enum lt_role role)
+{
+	struct lt_text text = lt_row_text(row, role);
+	return lt_text_equal(text, lt_text_of("NA")) ? lt_no_cell.text : text;
+}
+
+static bool read_flag(struct lt_text text, bool *flag)
+{
+	static const char *const words[] = { "", "0", "0.0", "false", "f", "no", "n", "1", "1.0", "true", "t",
+		"yes", "y" };
+	const size_t first_true = 7;
+	for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+		*flag = i >= first_true;
+		if (lt_text_is(text, words[i]))
+			return true;
+	}
+	return false;
+}
+
+static bool read_design(const struct lt_row *row, struct lt_response *response, GError **error)
+{
+	struct lt_text draw = optional(row, LT_DRAW), pi = optional(row, LT_PI),
+	               half = optional(row, LT_SPLIT_ROLE);
+	double number = 0;
+	if (draw.length &&
+	    !(lt_parse_number(draw, &number) && number >= 1 && number <= 1e15 && number == floor(number)))
+		return lt_row_reject(row, LT_DRAW, "a whole number from 1 up",
+		    "if it is not the order of the draws, add --column draw=", error);
+	response->draw = (size_t)number;
+	response->pi = NAN;
+	if (pi.length && !(lt_parse_number(pi, &response->pi) && response->pi >= 1e-15 && response->pi <= 1))
+		return lt_row_reject(
+		    row, LT_PI, "an inclusion probability above 0 and at most 1", NULL, error);
+	response->half = lt_half_named(half);
+	if (half.length && response->half == LT_NO_HALF)
+		return lt_row_reject(row, LT_SPLIT_ROLE, "dev or cert",
+		    "if it is not from lt-split, add --column split=", error);
+	return read_flag(optional(row, LT_SAW_MACHINE), &response->saw_machine) ||
+	    lt_row_reject(row, LT_SAW_MACHINE, "true or false", NULL, error);
+}
+
+static const char *save(const struct reader *reader, struct lt_text text)
+{
+	return text.length
+	    ? g_string_chunk_insert_len(reader->responses->strings, text.at, (gssize)text.length)
+	    : "";
+}
+
+static bool read_row(void *data, size_t thread, const struct lt_row *row, GString *out, GError **error)
+{
+	(void)thread, (void)out;
+	const struct reader *reader = data;
+	struct lt_cell typed = lt_row_cell(row, LT_LABEL);
+	if (typed.text.length == 0 && optional(row, LT_DRAW).length == 0 && optional(row, LT_PI).length == 0)
+		return true;
+	/* A sheet's answer may come back with the apostrophe that kept it from being a formula. */
+	if (lt_text_starts(typed.text, "'") && lt_row_text(row, LT_REQUEST).length &&
+	    lt_is_formula(lt_text_after(typed.text, 1)))
+		typed.text = lt_text_after(typed.text, 1);
+
+	struct lt_response response = {
+		.file = row->file, .file_number = reader->responses->files, .line = row->line
+	};
+	if (!lt_response_key(row, &response.key, error) || !read_design(row, &response, error))
+		return false;
+	response.id = save(reader, lt_row_text(row, LT_ID));
+	response.schema = save(reader, lt_row_text(row, LT_SCHEMA));
+	response.annotator = save(reader, lt_row_text(row, LT_ANNOTATOR));
+	response.kind = lt_label_canonical(typed.text, row->decimal_comma, reader->canonical);
+	response.label = save(reader, lt_text_in(reader->canonical));
+	response.typed = (struct lt_cell){ { save(reader, typed.text), typed.text.length }, typed.type };
+	g_array_append_val(reader->responses->rows, response);
+	return true;
+}
+
+/* A probability on only some rows of a file would weigh the others by a guess. */
+static bool check_probabilities(const GArray *rows, guint first, GError **error)
+{
+	const struct lt_response *with = NULL, *without = NULL;
+	for (guint i = rows->len; i-- > first;) {
+		const struct lt_response *response = &g_array_index(rows, struct lt_response, i);
+		*(isnan(response->pi) ? &without : &with) = response;
+	}
+	return !with || !without ||
+	    lt_row_fail(without, error,
+	        "column 'pi' is empty here but not on line %zu; put labels that were not sampled in a file of their own",
+	        with->line);
+}
+
+bool lt_responses_read(LtResponses *responses, LtTable *table, GError **error)
+{
+	g_autoptr(GString) canonical = g_string_new(NULL);
+	struct reader reader = { responses, canonical };
+	guint first = responses->rows->len;
+	bool ok = lt_table_read(
+	    table, &(struct lt_visitor){ .visit = read_row, .data = &reader, .threads = 1 }, error);
+	responses->files++;
+	return ok && check_probabilities(responses->rows, first, error);
+}

@@ -86,8 +86,16 @@ bool lt_selective_risk(const struct lt_risk_contract *contract, const struct lt_
 {
 	if (!run_method(contract, corpus, sample, verdict))
 		return false;
-	return verdict->outlook.status == LT_MET ||
-	    look_past_gaps(contract, corpus, sample, &verdict->outlook);
+	if (verdict->outlook.status == LT_MET)
+		return true;
+	/* However good the machine, the corpus is too small to show it. */
+	double fewest = lt_fewest_labels(contract->error, contract->alpha);
+	if (fewest > (double)corpus->items && verdict->outlook.obstacle != LT_NO_ANSWERS) {
+		verdict->outlook = (struct lt_outlook){ LT_INSUFFICIENT, LT_FEW_LABELS,
+			verdict->outlook.lowest_error, (size_t)fewest, NAN };
+		return true;
+	}
+	return look_past_gaps(contract, corpus, sample, &verdict->outlook);
 }
 
 static bool fix_tier(struct lt_trial *trial, size_t tier, double threshold)

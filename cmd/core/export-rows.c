@@ -179,6 +179,8 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 	bool in_cascade = routing.tier < permit->sources->len;
 	if (in_cascade || delivery->stale) {
 		fill_machine_cells(cells, row, prediction, &digits);
+		if (permit->scheme->family == LT_CONTINUOUS && lt_is_json_number(prediction->label.text))
+			cells[MACHINE_LABEL].type = LT_LITERAL;
 		cells[SOURCE] =
 		    routing.tier == 0 ? rows->sources[d] : lt_string_cell(prediction->part->stream->source);
 	}
@@ -196,7 +198,7 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 	    (routing.accepted || (!in_cascade && prediction->usable && !permit->blocker))) {
 		cells[STATUS] = WORD("pending_recert");
 	} else if (routing.accepted) {
-		cells[LABEL] = prediction->label;
+		cells[LABEL] = cells[MACHINE_LABEL];
 		cells[ORIGIN] = WORD("machine");
 		cells[STATUS] = permit->certified ? WORD("accepted") : WORD("accepted_uncertified");
 		rows->workspaces[thread].accepted[d]++;

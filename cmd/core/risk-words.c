@@ -20,6 +20,22 @@ static char *lane_name(const struct lt_risk *risk, const struct lt_lane *lane)
 	return g_strdup(label ? label : source);
 }
 
+GPtrArray *lt_untested_classes(const struct lt_risk *risk)
+{
+	const struct lt_verdict *verdict = &risk->verdict;
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+	for (size_t tier = 0; verdict->untested_classes && tier < verdict->rule.tiers; tier++) {
+		g_autofree bool *has_lane = g_new0(bool, verdict->rule.classes);
+		for (size_t l = 0; l < verdict->lane_count; l++)
+			has_lane[verdict->lanes[l].label] |= verdict->lanes[l].tier == tier;
+		for (uint32_t code = 1; lt_cascade_class(risk->judge->cascade, tier, code); code++)
+			if (!has_lane[code])
+				g_ptr_array_add(
+				    names, lane_name(risk, &(struct lt_lane){ .tier = tier, .label = code }));
+	}
+	return names;
+}
+
 static bool drawn_unequally(const struct lt_lane *lane)
 {
 	for (size_t s = 0; s < lane->count; s++)
@@ -67,14 +83,14 @@ static void state_need(GString *out, const struct lt_risk *risk)
 		    out, " The error seen is too near the target for any sample that could be drawn.");
 	else if (needed > evidence->corpus.items)
 		g_string_append_printf(out,
-		    " That would take about %s, and the corpus has too few items: %s.", COUNT(needed),
+		    " That would take at least %s, and the corpus has too few items: %s.", COUNT(needed),
 		    COUNT(evidence->corpus.items));
 	else if (isnan(outlook->coverage))
 		g_string_append_printf(out, " It takes about %s in all, %s more, to tell whether it can.",
 		    COUNT(needed), COUNT(needed - MIN(have, needed)));
 	else
 		g_string_append_printf(out,
-		    " About %s in all, %s more, would be expected to certify %s of the corpus.",
+		    " It takes at least about %s in all, %s more, for a chance to certify %s of the corpus.",
 		    COUNT(needed), COUNT(needed - MIN(have, needed)), PERCENT(outlook->coverage));
 }
 
@@ -162,10 +178,12 @@ void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
 	if (verdict->level < risk->contract.alpha)
 		g_ptr_array_add(notes,
 		    g_strdup("Over half the corpus was sampled, so the level of the tests was halved."));
-	if (verdict->untested_classes)
+	g_autoptr(GPtrArray) untested = lt_untested_classes(risk);
+	if (untested->len > 0)
 		g_ptr_array_add(notes,
-		    g_strdup_printf("Classes too small to test with this sample, and so not accepted: %s.",
-		        COUNT(verdict->untested_classes)));
+		    g_strdup_printf(
+		        "These classes are too small to test with this sample, and so are not accepted: %s.",
+		        lt_q_list(untested)));
 	g_autoptr(GPtrArray) unequal = g_ptr_array_new_with_free_func(g_free);
 	for (const struct lt_lane *lane = verdict->lanes; lane < verdict->lanes + verdict->lane_count; lane++)
 		if (drawn_unequally(lane))

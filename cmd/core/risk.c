@@ -88,12 +88,13 @@ static json_t *metrics_of(const struct lt_risk *risk)
 			json_array_append_new(curve, describe_set(risk, lane, &lane->sets[s]));
 	}
 	struct lt_set accepted = lt_accepted(verdict, SIZE_MAX);
-	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "coverage",
+	g_autoptr(GPtrArray) untested = lt_untested_classes(risk);
+	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "coverage",
 	    share_of(risk, accepted.items), "accepted_by_tier", shares, "delivered_by_source", delivered,
 	    "measured_error", lt_json_figure(accepted.n ? (double)accepted.errors / (double)accepted.n : NAN),
 	    "lowest_error", lt_json_figure(verdict->outlook.lowest_error), "sample",
 	    describe_sample(risk->evidence, risk->people), "thresholds", thresholds, "failed_thresholds",
-	    failed, "curve", curve);
+	    failed, "untested_classes", lt_json_strings(untested), "curve", curve);
 }
 
 /* Completes a result of either kind, and releases the verdict. */

@@ -40,6 +40,9 @@ bool lt_lane_accepts(const struct lt_verdict *verdict, const struct lt_lane *lan
 /* The class that a lane is for, as the predictions spell it; NULL unless the rule is per class. */
 const char *lt_lane_class(const struct lt_risk *risk, const struct lt_lane *lane);
 
+/* A new array of the names of the classes that a rule per class could not test. */
+GPtrArray *lt_untested_classes(const struct lt_risk *risk);
+
 /* In words: each is a new string. */
 char *lt_risk_statement(const struct lt_risk *risk);
 char *lt_legacy_statement(const struct lt_risk *risk, double threshold);

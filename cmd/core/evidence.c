@@ -1,7 +1,7 @@
 #include "cmd/core/evidence.h"
 
+#include "cmd/core/outside.h"
 #include "libio/number.h"
-#include "libstat/policy/outside.h"
 #include "libstat/randomness.h"
 
 static inline struct lt_answer answer_of(const LtEvidence *evidence, const struct lt_entry *entry)
@@ -23,32 +23,17 @@ static const struct lt_answer *read_partition(void *source, size_t p, size_t *it
 	    (struct lt_answer *)g_array_set_size(evidence->batch, (guint)(partition->count * tiers + 1))
 	        ->data;
 	struct lt_answer *answer = answers;
+	size_t count = 0;
 	for (size_t at = 0; at < partition->count;) {
 		if (!lt_cascade_next(cascade, partition, &at, entries) ||
 		    (evidence->removed && lt_keymap_get(evidence->left, lt_entry_key(entries[tiers], p))))
 			continue;
 		for (size_t tier = 0; tier < tiers; tier++)
 			*answer++ = answer_of(evidence, entries[tier]);
+		count++;
 	}
-	*items = (size_t)(answer - answers) / tiers;
+	*items = count;
 	return answers;
-}
-
-static bool is_draw(const struct lt_item *item)
-{
-	return item->standing == LT_DRAWN || item->standing == LT_GAP;
-}
-
-static bool outside_labels_leave(const LtPeople *people, size_t items)
-{
-	size_t outside = 0, draws = 0, both = 0;
-	for (guint i = 0; i < people->items->len; i++) {
-		const struct lt_item *item = lt_people_item(people, i);
-		outside += item->outside;
-		draws += is_draw(item);
-		both += item->outside && is_draw(item);
-	}
-	return lt_outside_may_leave(outside, draws, both, items);
 }
 
 static void add_item(
@@ -59,7 +44,7 @@ static void add_item(
 	lt_cascade_find(cascade, item->key, entries);
 	/* An extra item with no blind answer counts as right, which is the harder case for what is delivered.
 	 */
-	struct lt_answers said = is_draw(item) ? item->requested : item->blind;
+	struct lt_answers said = lt_is_draw(item) ? item->requested : item->blind;
 	struct lt_value truth = said.count ? lt_judge_people(judge, said).value : (struct lt_value){ 0 };
 	for (size_t tier = 0; tier < cascade->tiers; tier++) {
 		struct lt_answer answer = answer_of(evidence, entries[tier]);
@@ -104,13 +89,13 @@ LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor
 		.answers = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
 		.wrong = g_array_new(FALSE, FALSE, sizeof(bool)) };
 
-	bool leave = outside_labels_leave(people, cascade->items);
+	bool leave = lt_outside_labels_leave(judge, people);
 	for (guint i = 0; i < people->items->len; i++) {
 		struct lt_item *item = lt_people_item(people, i);
 		if (item->outside && leave) {
 			lt_keymap_put(evidence->left, item->key, item);
 			evidence->removed++;
-		} else if (is_draw(item)) {
+		} else if (lt_is_draw(item)) {
 			/* Numbered draws are uniform, whatever top-ups did to their pi. */
 			add_item(evidence, judge, item,
 			    (struct lt_checked){
@@ -151,7 +136,7 @@ void lt_require_random(const LtEvidence *evidence, const LtPeople *people)
 			lt_die(
 			    "%s:%zu: draw %zu is more than the %zu items of the predictions; is this a sample of another corpus?",
 			    item->first->file, item->first->line, item->draw, cascade->items);
-		example = is_draw(item) ? item->first : example;
+		example = lt_is_draw(item) ? item->first : example;
 	}
 	struct lt_skew skew;
 	lt_need_memory(lt_find_skew(&evidence->corpus, &evidence->sample, &skew));
@@ -168,15 +153,39 @@ void lt_require_random(const LtEvidence *evidence, const LtPeople *people)
 	    lt_format_percent(skew.corpus_share).text);
 }
 
+/* A uniform sample's pi is its size over the corpus's. NaN if the sample does not say. */
+static double items_when_drawn(const LtPeople *people)
+{
+	double pi = NAN;
+	size_t size = 0;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (isnan(item->pi))
+			continue;
+		if (!item->draw || lt_pi_differs(item->pi, pi))
+			return NAN;
+		pi = item->pi;
+		size = MAX(size, item->draw);
+	}
+	return round((double)size / pi);
+}
+
 void lt_evidence_notes(const LtEvidence *evidence, const LtPeople *people, GPtrArray *notes)
 {
+	const double rounding = 0.01;
+	double then = items_when_drawn(people);
+	if (then < (1 - rounding) * (double)evidence->cascade->items)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "Going by its draw and pi columns, the sample is of %s items, and the predictions have %s. That is harmless if its last rows were cut off. But if items were added after it was drawn, this result does not hold: draw again from all of them.",
+		        lt_format_count((size_t)then).text, lt_format_count(evidence->cascade->items).text));
 	if (!people->numbered && evidence->cert + evidence->dev > 0)
 		g_ptr_array_add(notes,
 		    g_strdup("The labels have no draw column, so skipped items could not be checked."));
 	if (evidence->removed)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
-		        "Items labelled outside the sample, or after seeing the machine's answer, left the corpus before the test: %s.",
+		        "Items labelled outside the sample, or after seeing the machine's answer, left the corpus before the test: %s. This assumes that they were picked with no regard to the sample or its results.",
 		        lt_format_count(evidence->removed).text));
 	if (evidence->extra)
 		g_ptr_array_add(notes,

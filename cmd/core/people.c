@@ -222,7 +222,7 @@ static void check_design(LtPeople *people)
 	const struct lt_response *with_half = NULL, *without_half = NULL, *with_pi = NULL, *without_pi = NULL;
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
-		if (item->standing != LT_DRAWN && item->standing != LT_GAP)
+		if (!lt_is_draw(item))
 			continue;
 		*(item->half ? &with_half : &without_half) = item->first;
 		*(isnan(item->pi) ? &without_pi : &with_pi) = item->first;

@@ -57,4 +57,9 @@ static inline struct lt_item *lt_people_item(const LtPeople *people, size_t i)
 	return &g_array_index(people->items, struct lt_item, i);
 }
 
+static inline bool lt_is_draw(const struct lt_item *item)
+{
+	return item->standing == LT_DRAWN || item->standing == LT_GAP;
+}
+
 #endif

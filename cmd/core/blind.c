@@ -31,30 +31,71 @@ static bool repeats_confidence(const struct lt_row *row, struct lt_text text)
 	return fabs(value - confidence) <= 0.00501;
 }
 
-static bool gives_machine_away(const struct lt_column *column, const GArray *drawn)
+/* Of the items that have both the field and something of the machine's, those in which they are the same. */
+struct echo {
+	size_t items, repeats;
+};
+
+static bool is_echo(struct echo echo)
 {
-	size_t filled = 0, labels = 0, confidences = 0, hint = 0;
-	for (guint i = 0; i < drawn->len; i++) {
-		const GPtrArray *rows = g_array_index(drawn, struct lt_drawn, i).rows;
+	return echo.items > 0 && (double)echo.repeats >= most * (double)echo.items;
+}
+
+static bool echoes_in_schema(const struct lt_column *column, const struct lt_drawn *item, size_t count)
+{
+	struct echo labels = { 0 }, confidences = { 0 };
+	for (size_t hint = 0; count-- > 0; item++) {
 		struct lt_text first = lt_no_cell.text;
-		bool label = false, confidence = false;
-		for (guint r = 0; r < rows->len; r++) {
-			struct lt_text text =
-			    lt_text_trim(lt_row_find(rows->pdata[r], column->name.at, &hint)->text);
+		bool has_label = false, has_confidence = false, label = false, confidence = false;
+		for (guint r = 0; r < item->rows->len; r++) {
+			const struct lt_row *row = item->rows->pdata[r];
+			struct lt_text text = lt_text_trim(lt_row_find(row, column->name.at, &hint)->text);
 			if (text.length == 0)
 				continue;
 			/* What differs between the sources of one item is theirs, such as a rationale. */
 			if (first.length > 0 && !lt_text_equal(first, text))
 				return true;
 			first = text;
-			label = label || repeats_label(rows->pdata[r], text);
-			confidence = confidence || repeats_confidence(rows->pdata[r], text);
+			has_label = has_label || lt_row_text(row, LT_LABEL).length > 0;
+			has_confidence = has_confidence || lt_row_text(row, LT_CONFIDENCE).length > 0;
+			label = label || repeats_label(row, text);
+			confidence = confidence || repeats_confidence(row, text);
 		}
-		filled += first.length > 0;
-		labels += label;
-		confidences += confidence;
+		labels = (struct echo){ labels.items + has_label, labels.repeats + label };
+		confidences =
+		    (struct echo){ confidences.items + has_confidence, confidences.repeats + confidence };
 	}
-	return filled > 0 && (double)MAX(labels, confidences) >= most * (double)filled;
+	return is_echo(labels) || is_echo(confidences);
+}
+
+static bool gives_machine_away(const struct lt_column *column, const GArray *drawn)
+{
+	const struct lt_drawn *items = (struct lt_drawn *)drawn->data;
+	for (size_t start = 0, end = 0; start < drawn->len; start = end) {
+		while (end < drawn->len && items[end].schema == items[start].schema)
+			end++;
+		if (echoes_in_schema(column, items + start, end - start))
+			return true;
+	}
+	return false;
+}
+
+/* Predictions whose label goes by another name pass for bare items, and then only that name betrays them. */
+static void warn_of_unnamed_label(const GArray *columns, const GPtrArray *fields)
+{
+	for (guint i = 0; i < columns->len; i++)
+		if (g_array_index(columns, struct lt_column, i).role == LT_LABEL)
+			return;
+	for (guint i = 0; i < fields->len; i++) {
+		const char *name = ((struct lt_column *)fields->pdata[i])->name.at;
+		g_autofree char *lower = g_ascii_strdown(name, -1);
+		if (strstr(lower, "pred") || strstr(lower, "label")) {
+			lt_warn(
+			    "there is no label column, so people will see %s; if that is the machine's answer, name it with --column label=NAME",
+			    lt_q(name));
+			return;
+		}
+	}
 }
 
 static const struct lt_column *field_named(const GArray *columns, const char *name)
@@ -83,8 +124,13 @@ GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPt
 	GPtrArray *fields = g_ptr_array_new();
 	for (guint i = 0; show && i < show->len; i++) {
 		const struct lt_column *column = field_named(columns, show->pdata[i]);
-		if (column->role == LT_FIELD)
-			g_ptr_array_add(fields, (void *)column);
+		if (column->role != LT_FIELD)
+			continue;
+		if (gives_machine_away(column, drawn))
+			lt_warn(
+			    "--show: %s seems to give the machine's answer away; a test needs blind labels",
+			    lt_q(column->name.at));
+		g_ptr_array_add(fields, (void *)column);
 	}
 	g_autoptr(GPtrArray) hidden = g_ptr_array_new();
 	for (guint i = 0; !show && i < columns->len; i++) {
@@ -97,5 +143,7 @@ GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPt
 	if (hidden->len > 0)
 		lt_warn("left out %s, which would give the machine's answer away; --show picks the fields",
 		    lt_q_list(hidden));
+	if (!show)
+		warn_of_unnamed_label(columns, fields);
 	return fields;
 }

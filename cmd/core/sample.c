@@ -13,28 +13,44 @@ struct sheet {
 	size_t dealt, blanks;
 };
 
-/* A Makefile that runs again must not wipe out what people have typed since. */
-static void refuse_to_lose_answers(struct lt_options *options)
+static char *answer_name(const struct lt_response *row)
 {
-	struct lt_file *file = lt_file_new(options->output);
+	return g_strconcat(lt_request_of(row->key).text, row->annotator, "\n", row->label, NULL);
+}
+
+/* A Makefile that runs again must not wipe out what people have typed since. */
+static void refuse_to_lose_answers(const char *path, const LtResponses *elsewhere)
+{
+	g_autoptr(GHashTable) safe = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	struct lt_file *file = lt_file_new(path);
 	struct lt_naming usual = { 0 };
+	g_autoptr(LtResponses) old = NULL;
+	bool is_table = false, whole = false;
 	/* Every byte is a character in Latin-1, so a sheet that was saved in another encoding is read too. */
-	for (size_t attempt = 0; attempt < 2 && file->fd < 0 && lt_file_can_reread(file); attempt++) {
+	for (size_t attempt = 0; attempt < 2 && !whole && file->fd < 0 && lt_file_can_reread(file);
+	     attempt++) {
 		const struct lt_reading reading = { LT_LABELS, &usual, attempt ? "latin1" : NULL, NULL };
-		g_autoptr(LtResponses) responses = lt_responses_new();
+		g_clear_pointer(&old, lt_responses_free);
+		old = lt_responses_new();
 		g_autoptr(LtInput) input = lt_input_open(file, NULL);
 		g_autoptr(LtTable) table = input ? lt_table_open(input, &reading, NULL) : NULL;
-		if (table)
-			lt_responses_read(responses, table, NULL);
-		for (guint i = 0; i < responses->rows->len; i++) {
-			const struct lt_response *row =
-			    &g_array_index(responses->rows, struct lt_response, i);
-			if (row->kind != LT_NO_LABEL)
-				lt_die(
-				    "%s:%zu: the file holds answers, and -o would replace it; write another file, and add --answers %s to carry them over",
-				    row->file, row->line, row->file);
-		}
+		is_table = is_table || table;
+		whole = table && lt_responses_read(old, table, NULL);
 	}
+	for (guint i = 0; is_table && i < elsewhere->rows->len; i++)
+		g_hash_table_add(safe, answer_name(&g_array_index(elsewhere->rows, struct lt_response, i)));
+	for (guint i = 0; is_table && i < old->rows->len; i++) {
+		const struct lt_response *row = &g_array_index(old->rows, struct lt_response, i);
+		g_autofree char *name = answer_name(row);
+		if (row->kind != LT_NO_LABEL && !g_hash_table_contains(safe, name))
+			lt_die(
+			    "%s:%zu: the file holds answers, and -o would replace it; write another file, and add --answers %s to carry them over",
+			    row->file, row->line, row->file);
+	}
+	if (is_table && !whole)
+		lt_die(
+		    "%s: the file is a damaged labels table that may hold answers, and -o would replace it; write another file",
+		    path);
 	lt_file_free(file);
 }
 
@@ -94,6 +110,13 @@ static const struct lt_row *fullest_row(const struct lt_drawn *item)
 	return fullest;
 }
 
+/* As it was typed, but for a decimal comma, which would not be read as one in another table. */
+static struct lt_cell label_cell(const struct lt_response *answer)
+{
+	return answer->kind == LT_NUMBER && strchr(answer->typed.text.at, ',') ? lt_string_cell(answer->label)
+	                                                                       : answer->typed;
+}
+
 static void write_row(
     struct sheet *sheet, const struct lt_drawn *item, const char *annotator, const struct lt_response *answer)
 {
@@ -104,7 +127,7 @@ static void write_row(
 	const struct lt_cell cells[LT_ROLES] = {
 		[LT_ID] = { lt_row_text(row, LT_ID), LT_STRING },
 		[LT_SCHEMA] = lt_row_cell(row, LT_SCHEMA),
-		[LT_LABEL] = answer ? answer->typed : lt_no_cell,
+		[LT_LABEL] = answer ? label_cell(answer) : lt_no_cell,
 		[LT_ANNOTATOR] = lt_string_cell(annotator),
 		[LT_DRAW] = lt_string_cell(item->pick.draw ? draw.text : NULL),
 		[LT_PI] = lt_string_cell(pi.text),
@@ -125,7 +148,10 @@ static struct lt_answers answers_to(struct sheet *sheet, const struct lt_drawn *
 		    !g_str_equal(item->schema, LT_DEFAULT_SCHEMA));
 	}
 	const struct lt_item *known = lt_keymap_get(sheet->people->item_at, item->pick.key);
-	return !known ? (struct lt_answers){ 0 } : known->blind.count ? known->blind : known->all;
+	if (!known)
+		return (struct lt_answers){ 0 };
+	/* A second opinion that could not overrule the request's answer must not do so from a new sample. */
+	return known->requested.count ? known->requested : known->blind.count ? known->blind : known->all;
 }
 
 /* A row for each answer that exists, and then a blank one for each person who is still needed. */
@@ -173,10 +199,10 @@ static void warn_of_formulas(const GArray *drawn, const GPtrArray *fields)
 void lt_write_sample(struct lt_options *options, const struct lt_sample_request *request)
 {
 	bool answered = request->answer_files->len > 0;
-	if (options->output && !answered)
-		refuse_to_lose_answers(options);
 	g_autoptr(LtResponses) responses =
 	    answered ? lt_load_responses(options, request->answer_files) : lt_responses_new();
+	if (options->output)
+		refuse_to_lose_answers(options->output, responses);
 	g_autoptr(LtIndex) index = lt_index_new(options->schemes, request->by);
 	struct lt_scan scan = { .options = options, .bare_items = true };
 	g_autoptr(GArray) drawn = lt_draw_sample(&scan, index, &request->design);

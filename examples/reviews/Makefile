@@ -19,7 +19,7 @@ out/certificate.txt: out/result.jsonl
 	lt-cert-report out/result.jsonl -o $@
 
 out/predictions.csv out/answers.csv: synthesize.awk
-	@mkdir -p out
+	@mkdir -p out && rm -f out/sample.csv
 	@LC_ALL=C awk -v table=$(basename $(@F)) -f synthesize.awk >$@
 
 .PHONY: show

@@ -17,8 +17,6 @@ int main(int argc, char **argv)
 		.own = own,
 	};
 	const struct lt_options *options = lt_parse_options(&program, argc, argv);
-	if (!format && lt_path_ends(options->output, "html"))
-		lt_die("%s: a certificate is written as .txt, .md or .json", options->output);
 	size_t chosen =
 	    lt_choice_option("format", format, lt_report_formats, lt_report_format_for(options->output));
 	json_auto_t *results = lt_load_results(options->files);

@@ -174,7 +174,7 @@ static bool apply_to_row(void *data, size_t thread, const struct lt_row *row,
 			    digits),
 			LT_BARE
 		};
-	lt_write_extended(applying->writer, out, cell, row);
+	lt_rewrite_row(applying->writer, out, cell, row);
 	return true;
 }
 

@@ -140,20 +140,34 @@ static struct routing route_item(const struct lt_delivery *delivery, const struc
 	}
 	size_t taker = lt_rule_route(rule, workspace->answers, tiers);
 	shown = taker < tiers ? taker : shown;
-	return (struct routing){ lt_entry_part(entries[shown]) == prediction->part->code, shown,
-		taker < tiers && lt_rule_gate(rule, taker, workspace->answers[taker].label)->accepts };
+	return (struct routing){ entries[shown] && lt_entry_part(entries[shown]) == prediction->part->code,
+		shown, taker < tiers && lt_rule_gate(rule, taker, workspace->answers[taker].label)->accepts };
 }
 
-static void fill_machine_cells(struct lt_cell *cells, const struct lt_row *row,
-    const struct lt_prediction *prediction, struct lt_digits *digits)
+/* A number that may have a decimal comma. */
+static struct lt_cell with_point(struct lt_cell cell, struct lt_digits *digits)
 {
+	double number;
+	if (cell.type != LT_STRING || !memchr(cell.text.at, ',', cell.text.length) ||
+	    !lt_parse_number(cell.text, &number))
+		return cell;
+	*digits = lt_format_number(number);
+	return lt_string_cell(digits->text);
+}
+
+static void fill_machine_cells(struct lt_cell *cells, const LtScheme *scheme, const struct lt_row *row,
+    const struct lt_prediction *prediction, struct lt_digits digits[static 2])
+{
+	cells[CONFIDENCE] = signbit(prediction->confidence)
+	    ? lt_no_cell
+	    : with_point(lt_row_cell(row, LT_CONFIDENCE), &digits[0]);
 	cells[MACHINE_LABEL] = prediction->label;
-	cells[CONFIDENCE] = signbit(prediction->confidence) ? lt_no_cell : lt_row_cell(row, LT_CONFIDENCE);
-	if (cells[CONFIDENCE].type == LT_STRING &&
-	    memchr(cells[CONFIDENCE].text.at, ',', cells[CONFIDENCE].text.length)) {
-		*digits = lt_format_number(prediction->confidence);
-		cells[CONFIDENCE] = lt_string_cell(digits->text);
-	}
+	if (scheme->family != LT_CONTINUOUS)
+		return;
+	if (prediction->usable)
+		cells[MACHINE_LABEL] = with_point(prediction->label, &digits[1]);
+	if (lt_is_json_number(cells[MACHINE_LABEL].text))
+		cells[MACHINE_LABEL].type = LT_LITERAL;
 }
 
 void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
@@ -175,12 +189,10 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 		rows->schemas[d], lt_no_cell, lt_no_cell, WORD("pending"),
 		permit->certified && !delivery->stale ? WORD("tested") : lt_no_cell, lt_no_cell, lt_no_cell,
 		lt_no_cell, lt_no_cell };
-	struct lt_digits digits;
+	struct lt_digits digits[2];
 	bool in_cascade = routing.tier < permit->sources->len;
 	if (in_cascade || delivery->stale) {
-		fill_machine_cells(cells, row, prediction, &digits);
-		if (permit->scheme->family == LT_CONTINUOUS && lt_is_json_number(prediction->label.text))
-			cells[MACHINE_LABEL].type = LT_LITERAL;
+		fill_machine_cells(cells, permit->scheme, row, prediction, digits);
 		cells[SOURCE] =
 		    routing.tier == 0 ? rows->sources[d] : lt_string_cell(prediction->part->stream->source);
 	}

@@ -151,6 +151,16 @@ GPtrArray *lt_input_files(const struct lt_options *parsed, char *const *paths)
 	return files_at(paths, parsed->output);
 }
 
+static void check_output_name(void)
+{
+	static const char *const unwritten[] = { "xlsx", "xls", "ods", "parquet", "html", "pdf" };
+	for (size_t i = 0; i < G_N_ELEMENTS(unwritten); i++)
+		if (lt_path_ends(options.output, unwritten[i]))
+			lt_die(
+			    "%s: cannot write .%s; a table is .csv, .tsv or .jsonl, and a certificate .txt, .md or .json",
+			    options.output, unwritten[i]);
+}
+
 struct lt_options *lt_parse_options(const struct lt_program *program, int argc, char **argv)
 {
 	static char dash[] = "-", *const standard_input[] = { dash, NULL };
@@ -160,6 +170,7 @@ struct lt_options *lt_parse_options(const struct lt_program *program, int argc, 
 	options.files = files_at(
 	    given.files ? given.files : standard_input, program->rewrites_input ? NULL : options.output);
 	options.label_files = files_at(given.labels, options.output);
+	check_output_name();
 	name_columns();
 	options.threads = lt_count_option(
 	    "threads", given.threads, 1, MAX_THREADS, MIN(g_get_num_processors(), USUAL_THREADS));

@@ -73,6 +73,21 @@ void lt_put_header(LtOutput *output, const LtWriter *writer)
 	lt_put(output, header);
 }
 
+void lt_rewrite_row(const LtWriter *writer, GString *out, struct lt_cell added, const struct lt_row *row)
+{
+	struct lt_text text = lt_row_text(row, LT_LABEL);
+	double number;
+	if (!row->decimal_comma || !memchr(text.at, ',', text.length) || !lt_parse_number(text, &number)) {
+		lt_write_extended(writer, out, added, row);
+		return;
+	}
+	g_autofree char *with_point = g_strdelimit(g_strndup(text.at, text.length), ",", '.');
+	struct lt_cell label = lt_string_cell(with_point);
+	struct lt_row rewritten = *row;
+	rewritten.role[LT_LABEL] = &label;
+	lt_write_extended(writer, out, added, &rewritten);
+}
+
 void lt_show_progress(const char *file, size_t lines)
 {
 	const gint64 patience = G_TIME_SPAN_SECOND, pause = G_TIME_SPAN_SECOND / 4;
@@ -81,10 +96,10 @@ void lt_show_progress(const char *file, size_t lines)
 	gint64 now = g_get_monotonic_time();
 	due = due ? due : now + patience;
 	if (lines == 0 && shown)
-		fputs("\r\033[K", stderr);
+		(void)fputs("\r\033[K", stderr);
 	shown = shown && lines > 0;
 	if (lines > 0 && now >= due) {
-		fprintf(stderr, "\r%s: %s: line %s\033[K", program_invocation_short_name, file,
+		(void)fprintf(stderr, "\r%s: %s: line %s\033[K", program_invocation_short_name, file,
 		    lt_format_count(lines).text);
 		due = now + pause;
 		shown = true;

@@ -10,6 +10,7 @@ struct splitting {
 	enum lt_format format;
 	bool sheet;       /* the input is one, so the output must open in a spreadsheet too */
 	bool other_split; /* the input's own `split` is not ours, as in train and test */
+	bool in_place;    /* the output replaces the file that is being surveyed */
 	GArray *columns;
 	LtWriter *writer;
 };
@@ -23,14 +24,22 @@ static bool survey_row(void *data, size_t thread, const struct lt_row *row, GStr
 	splitting->other_split =
 	    splitting->other_split || (half.length > 0 && lt_half_named(half) == LT_NO_HALF);
 	splitting->sheet = splitting->sheet || lt_request_parse(lt_row_text(row, LT_REQUEST), &key);
+	for (size_t i = 0; splitting->in_place && i < row->count; i++)
+		if (row->columns[i].role == LT_UNNAMED && lt_text_trim(row->cells[i].text).length > 0)
+			return lt_row_fail(row, error,
+			    "column %zu has no name, so -o would lose its text; name it, or write another file",
+			    i + 1);
 	return lt_response_key(row, &key, error);
 }
 
 /* A first pass finds every fault, and every key of a JSONL table, before anything is written. */
-static void survey(struct splitting *splitting, const GPtrArray *files, const struct lt_reading *reading)
+static void survey(
+    struct splitting *splitting, const struct lt_options *options, const struct lt_reading *reading)
 {
+	const GPtrArray *files = options->files;
 	g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < files->len; i++) {
+		splitting->in_place = options->output && lt_file_is(files->pdata[i], options->output);
 		g_autoptr(LtInput) input = LT_TRY(lt_input_open(files->pdata[i], &error));
 		g_autoptr(LtTable) table = LT_TRY(lt_table_open(input, reading, &error));
 		LT_TRY(lt_table_read(table, &(struct lt_visitor){ survey_row, splitting, 1, NULL }, &error));
@@ -48,7 +57,7 @@ static bool write_row(void *data, size_t thread, const struct lt_row *row, GStri
 		return false;
 	struct lt_cell half =
 	    lt_string_cell(lt_falls_within(key, splitting->order, splitting->dev_fraction) ? "dev" : "cert");
-	lt_write_extended(splitting->writer, out, half, row);
+	lt_rewrite_row(splitting->writer, out, half, row);
 	return true;
 }
 
@@ -60,7 +69,7 @@ void lt_split_labels(struct lt_options *options, uint64_t seed, double dev_fract
 	};
 	const struct lt_reading reading = lt_reading_for(options, LT_LABELS);
 	lt_allow_rescan(options);
-	survey(&splitting, options->files, &reading);
+	survey(&splitting, options, &reading);
 	lt_check_naming(options);
 
 	g_autoptr(LtWriter) writer = splitting.writer =

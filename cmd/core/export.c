@@ -3,7 +3,7 @@
  * proves it wrong. A pipe cannot take rows back, so there the scan comes first. */
 #include "cmd/core/export.h"
 
-#include "libio/number.h"
+#include "libio/report/report.h"
 
 struct export_job {
 	struct lt_options *options;
@@ -158,6 +158,13 @@ static void require_outside_labels(const struct lt_delivery *delivery)
 		    lt_q(lt_get_string(result, "contract")), lt_format_count(tested_without).text);
 }
 
+/* At worst, people took only right labels away. It is rounded up, to a hundredth of a percent. */
+static double bound_on_the_rest(const json_t *result, size_t tested, size_t remaining)
+{
+	double bound = lt_get_number(result, "error") * (double)tested / (double)remaining;
+	return fmin(1, ceil(lt_tidy(1e4 * bound)) / 1e4);
+}
+
 /* Says what a person must know: that the certificate does not describe this export as it stands. */
 static void compare_with_result(const struct lt_delivery *delivery, const char *file)
 {
@@ -179,9 +186,7 @@ static void compare_with_result(const struct lt_delivery *delivery, const char *
 		lt_warn(
 		    "people labelled %s accepted items after contract %s was tested; the bound on the %s that remain is %s",
 		    lt_format_count(tested - accepted).text, contract, lt_format_count(accepted).text,
-		    lt_format_percent(
-		        fmin(1, lt_get_number(permit->result, "error") * (double)tested / (double)accepted))
-		        .text);
+		    lt_format_term(bound_on_the_rest(permit->result, tested, accepted)).text);
 }
 
 static void require_schema_column(const LtResponses *responses)

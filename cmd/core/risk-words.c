@@ -1,10 +1,11 @@
 /* The statements and notes of selective_risk and threshold_legacy. */
 #include "cmd/core/risk.h"
 
-#include "libio/number.h"
+#include "libio/report/report.h"
 
 #define COUNT(count) lt_format_count(count).text
 #define PERCENT(share) lt_format_percent(share).text
+#define TERM(share) lt_format_term(share).text
 
 static double share_of(const struct lt_risk *risk, size_t items)
 {
@@ -51,11 +52,11 @@ static void state_claim(GString *out, const struct lt_risk *risk)
 	if (lt_delivered(&accepted) == 0)
 		g_string_append_printf(out,
 		    "The rule passed at an error of %s, but people have labelled every item that it accepts.",
-		    PERCENT(risk->contract.error));
+		    TERM(risk->contract.error));
 	else
 		g_string_append_printf(out,
 		    "With %s confidence, at most %s of the %s accepted machine labels are wrong.",
-		    PERCENT(risk->confidence), PERCENT(risk->contract.error), COUNT(lt_delivered(&accepted)));
+		    TERM(risk->confidence), TERM(risk->contract.error), COUNT(lt_delivered(&accepted)));
 	g_string_append_printf(
 	    out, " The rule covers %s of the corpus", PERCENT(share_of(risk, accepted.items)));
 	if (verdict->lane_count == 1 && !risk->contract.per_class && verdict->lanes[0].chosen->threshold > 0)
@@ -77,7 +78,7 @@ static void state_need(GString *out, const struct lt_risk *risk)
 	const struct lt_outlook *outlook = &risk->verdict.outlook;
 	size_t have = evidence->cert + evidence->dev, needed = outlook->labels_needed;
 	g_string_append_printf(out, "An error of at most %s cannot be shown with %s label%s.",
-	    PERCENT(risk->contract.error), COUNT(have), lt_plural(have));
+	    TERM(risk->contract.error), COUNT(have), lt_plural(have));
 	if (needed == 0)
 		g_string_append(
 		    out, " The error seen is too near the target for any sample that could be drawn.");
@@ -96,7 +97,7 @@ static void state_need(GString *out, const struct lt_risk *risk)
 
 static void state_obstacle(GString *out, const struct lt_risk *risk)
 {
-	struct lt_digits target = lt_format_percent(risk->contract.error),
+	struct lt_digits target = lt_format_term(risk->contract.error),
 	                 lowest = lt_format_percent(risk->verdict.outlook.lowest_error);
 	switch (risk->verdict.outlook.obstacle) {
 	case LT_GAPS:
@@ -120,8 +121,8 @@ static void state_obstacle(GString *out, const struct lt_risk *risk)
 		break;
 	case LT_ERROR_HIGH:
 		g_string_append_printf(out,
-		    "No threshold has an error below %s: the lowest in the sample is %s.", target.text,
-		    lowest.text);
+		    "No threshold with enough labels to judge has an error below %s: the lowest in the sample is %s.",
+		    target.text, lowest.text);
 		break;
 	case LT_NO_SEPARATION:
 		g_string_append_printf(out,
@@ -175,6 +176,10 @@ void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
 	g_ptr_array_add(notes,
 	    g_strdup(
 	        "This look was not logged. Its confidence holds for one test: trying again with more labels, another target or another model adds to the chance of a false claim."));
+	if (risk->contract.method == LT_POOLED && risk->people->has_dev)
+		g_ptr_array_add(notes,
+		    g_strdup(
+		        "The pooled method tested the dev labels too, so the claim holds only if nothing was tuned on them."));
 	if (verdict->level < risk->contract.alpha)
 		g_ptr_array_add(notes,
 		    g_strdup("Over half the corpus was sampled, so the level of the tests was halved."));

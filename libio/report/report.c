@@ -31,6 +31,13 @@ enum lt_report_format lt_report_format_for(const char *path)
 	                                 : LT_REPORT_TEXT;
 }
 
+struct lt_digits lt_format_term(double share)
+{
+	struct lt_digits digits = lt_format_number(lt_tidy(100 * share));
+	g_strlcat(digits.text, "%", sizeof digits.text);
+	return digits;
+}
+
 static void add_verdict(struct lt_page_block *verdicts, const json_t *result, const json_t *results)
 {
 	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
@@ -73,7 +80,7 @@ static void add_next_step(struct lt_page_block *steps, const json_t *result, con
 	else if (json_is_true(json_object_get(projection, "reachable")) &&
 	    needed > lt_get_count(result, "labels_used") + gaps)
 		lt_cell(steps,
-		    "For %s: draw a larger sample with the same seed (lt-sample -n %zu), and label the new rows.",
+		    "For %s: draw a larger sample with the same seed (lt-sample -n %zu --answers OLD_SAMPLE), and label the new rows.",
 		    contract, needed);
 	else if (lt_result_has_rule(result) && !lt_result_is_met(result) &&
 	    needed != lt_get_count(result, "labels_used") + gaps)
@@ -112,8 +119,7 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	if (*lt_get_string(result, "wrong_if"))
 		lt_fact(facts, "A label is wrong if it", "%s", lt_get_string(result, "wrong_if"));
 	if (lt_get_number(result, "alpha") > 0)
-		lt_fact(
-		    facts, "Confidence", "%s", lt_format_percent(lt_get_number(result, "confidence")).text);
+		lt_fact(facts, "Confidence", "%s", lt_format_term(lt_get_number(result, "confidence")).text);
 	lt_cell(facts, "Labels used");
 	lt_count_cell(facts, result, "labels_used");
 	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)

@@ -3,6 +3,7 @@
 #define LT_REPORT_H
 
 #include "libio/document.h"
+#include "libio/number.h"
 
 enum lt_report_format { LT_REPORT_TEXT, LT_REPORT_MARKDOWN, LT_REPORT_JSON };
 
@@ -11,6 +12,9 @@ extern const char *const lt_report_formats[];
 
 /* The format that a path's ending asks for, or else text. The path may be NULL. */
 enum lt_report_format lt_report_format_for(const char *path);
+
+/* A contract's error or confidence as a percentage. Rounding it could claim more than was tested. */
+struct lt_digits lt_format_term(double share);
 
 /* Appends the certificate. The same results give the same bytes. */
 void lt_report(GString *out, const json_t *results, enum lt_report_format format);

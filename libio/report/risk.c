@@ -3,6 +3,7 @@
 
 #include "libio/number.h"
 #include "libio/report/page.h"
+#include "libio/report/report.h"
 #include "libio/result.h"
 
 enum { CURVE_ROWS = 10, CURVES = 3 };
@@ -76,7 +77,7 @@ void lt_risk_section(
 	     by_class = json_is_true(json_object_get(result, "per_class"));
 	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
 	if (tested)
-		lt_fact(facts, "Target error", "%s", lt_format_percent(lt_get_number(result, "error")).text);
+		lt_fact(facts, "Target error", "%s", lt_format_term(lt_get_number(result, "error")).text);
 	if (lt_get_count(sample, "dev"))
 		lt_fact(facts, "Dev and cert labels", "%s and %s",
 		    lt_format_count(lt_get_count(sample, "dev")).text,

@@ -96,7 +96,7 @@ static void test_isotonic_max_min_formula(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	for (int round = 0; round < 300; round++) {
-		struct lt_outcome data[20];
+		struct lt_outcome data[20] = { 0 };
 		size_t n = (size_t)g_rand_int_range(random, 1, 21);
 		for (size_t i = 0; i < n; i++)
 			data[i] = (struct lt_outcome){ g_rand_int_range(random, 0, 9) / 8.0,

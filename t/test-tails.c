@@ -71,10 +71,11 @@ static void check_every_sample(unsigned n, unsigned marked, unsigned total)
 			all++;
 		}
 	}
-	for (size_t k = 0; k <= n + 1; below += ways[k++]) {
+	for (size_t k = 0; k <= n + 1; k++) {
 		assert_close(lt_hyper_mass(k, n, marked, total), ways[k] / all, 1e-13);
 		assert_close(lt_hyper_at_most(k, n, marked, total), (below + ways[k]) / all, 1e-13);
 		assert_close(lt_hyper_at_least(k, n, marked, total), (all - below) / all, 1e-13);
+		below += ways[k];
 	}
 }
 

@@ -14,6 +14,7 @@ struct run {
 	struct slot *slots;
 	size_t filled, claimed, drained; /* counts since the start; a turn's slot is its count modulo slots */
 	bool filling, draining, ended;
+	bool failed; /* slots that nobody has claimed come after the fault, and are left alone */
 	GError *error;
 };
 
@@ -38,6 +39,7 @@ static void work(struct run *run, size_t thread)
 	bool ok = !slot->error && run->pipeline->work(run->pipeline->data, turn, thread, &slot->error);
 	pthread_mutex_lock(&run->lock);
 	slot->worked = true;
+	run->failed = run->failed || !ok;
 	run->ended = run->ended || !ok;
 }
 
@@ -65,7 +67,7 @@ static void take_turns(void *data, size_t thread)
 			drain(run);
 		} else if (!run->filling && !run->ended && run->filled - run->drained < slots) {
 			fill(run);
-		} else if (run->claimed < run->filled) {
+		} else if (!run->failed && run->claimed < run->filled) {
 			work(run, thread);
 		} else {
 			pthread_cond_wait(&run->changed, &run->lock);

@@ -17,7 +17,8 @@ struct lt_pipeline {
 	bool (*drain)(void *data, size_t slot, GError **error);
 };
 
-/* The error, if any, is that of the earliest slot, whatever the threads. */
+/* The error, if any, is that of the earliest slot, whatever the threads. A thread whose work has failed
+ * is given no more, so it may leave its state half-way. */
 bool lt_pipeline_run(const struct lt_pipeline *pipeline, GError **error);
 
 /* Calls job(data, number) for each number below `threads`, at the same time, and waits for them all. */

@@ -5,7 +5,6 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -13,7 +12,7 @@
 #include "libio/file.h"
 #include "libio/gzip.h"
 
-enum { COMPARE_BYTES = 256 << 10, WRITEBACK_BYTES = 4 << 20 };
+enum { COMPARE_BYTES = 256 << 10, WRITEBACK_BYTES = 4 << 20, MAX_LINKS = 40 };
 
 struct lt_output {
 	char *name;
@@ -46,12 +45,22 @@ static char *temporary_name(const LtOutput *output)
 	return g_strdup_printf("%s/.labeltest-%08x%08x", folder, g_random_int(), g_random_int());
 }
 
+/* A symbolic link stays, and the file that it leads to is replaced, or made. */
+static char *follow_links(const char *path)
+{
+	char *target = g_strdup(path), *link;
+	for (size_t links = 0; links < MAX_LINKS && (link = g_file_read_link(target, NULL)); links++) {
+		g_autofree char *folder = g_path_get_dirname(target);
+		g_free(target);
+		target = g_path_is_absolute(link) ? g_strdup(link) : g_build_filename(folder, link, NULL);
+		g_free(link);
+	}
+	return target;
+}
+
 static void open_beside(LtOutput *output, const char *path, const struct stat *old)
 {
-	/* A symbolic link stays, and the file that it leads to is replaced. */
-	char *resolved = realpath(path, NULL);
-	output->target = g_strdup(resolved ? resolved : path);
-	free(resolved);
+	output->target = follow_links(path);
 	g_autofree char *folder = g_path_get_dirname(output->target);
 	mode_t mode = old ? old->st_mode & ACCESSPERMS : DEFFILEMODE;
 	if (access("/proc/self/fd", X_OK) == 0)
@@ -77,7 +86,7 @@ LtOutput *lt_output_open(const char *path, GError **error)
 		output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 	else if (exists && !S_ISREG(old.st_mode))
 		output->fd = open(path, O_WRONLY | O_CLOEXEC);
-	else
+	else if (exists || errno == ENOENT)
 		open_beside(output, path, exists ? &old : NULL);
 	if (output->fd < 0) {
 		(void)lt_fail_errno(error, output->name);

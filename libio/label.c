@@ -13,6 +13,15 @@ static bool may_be_thousands(struct lt_text number)
 	    number.at + number.length == comma + 4;
 }
 
+/* macOS and some models write an accent apart from its letter. */
+static void compose_accents(GString *text)
+{
+	g_autofree char *composed =
+	    g_str_is_ascii(text->str) ? NULL : g_utf8_normalize(text->str, -1, G_NORMALIZE_NFC);
+	if (composed)
+		g_string_assign(text, composed);
+}
+
 static enum lt_label_kind canonical_scalar(struct lt_text text, bool decimal_comma, GString *out)
 {
 	double number;
@@ -20,8 +29,10 @@ static enum lt_label_kind canonical_scalar(struct lt_text text, bool decimal_com
 	lt_append(out, text);
 	if (lt_text_is(text, "true") || lt_text_is(text, "false"))
 		g_string_ascii_down(out);
-	if (!lt_parse_number(text, &number) || (!decimal_comma && may_be_thousands(text)))
+	if (!lt_parse_number(text, &number) || (!decimal_comma && may_be_thousands(text))) {
+		compose_accents(out);
 		return text.length ? LT_WORD : LT_NO_LABEL;
+	}
 	/* Only a fraction of zeros goes: 1.10 and 1.1 may be two codes of a codebook. */
 	char *point = strpbrk(out->str, ".,");
 	if (point) {
@@ -72,8 +83,11 @@ enum lt_label_kind lt_label_canonical(struct lt_text raw, bool decimal_comma, GS
 		lt_set_join(members, out);
 		return LT_SET;
 	}
-	enum lt_label_kind kind = canonical_scalar(text, decimal_comma, out);
-	return is_json ? LT_STRUCTURE : kind;
+	if (!is_json)
+		return canonical_scalar(text, decimal_comma, out);
+	out->len = 0;
+	lt_append(out, text);
+	return LT_STRUCTURE;
 }
 
 double lt_label_number(const char *canonical)
@@ -105,14 +119,13 @@ void lt_set_join(GPtrArray *members, GString *out)
 
 char *lt_label_fold(const char *canonical)
 {
+	/* NFKC narrows the full-width letters and digits of East Asian keyboards. */
+	g_autofree char *folded = g_str_is_ascii(canonical) ? NULL : g_utf8_casefold(canonical, -1);
+	g_autofree char *plain =
+	    folded ? g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC) : g_ascii_strdown(canonical, -1);
 	/* Long whole numbers are names, which a double would round together. */
-	double number = lt_label_number(canonical);
-	if (fabs(number) < 1e15)
-		return g_strdup(lt_format_number(number + 0.0).text);
-	if (g_str_is_ascii(canonical))
-		return g_ascii_strdown(canonical, -1);
-	g_autofree char *folded = g_utf8_casefold(canonical, -1);
-	return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+	double number = lt_label_number(plain);
+	return fabs(number) < 1e15 ? g_strdup(lt_format_number(number + 0.0).text) : g_steal_pointer(&plain);
 }
 
 struct lt_spellings {

@@ -12,9 +12,9 @@ enum lt_label_kind {
 	LT_STRUCTURE, /* any other JSON array or object */
 };
 
-/* Replaces `out` by the canonical text: trimmed; 1.0 as 1; 0,5 as 0.5; True as true; a set sorted, with no
- * member twice. Unless decimal_comma is set, 1,234 may be a thousand and so stays a word.
- * A canonical text is its own canonical text. */
+/* Replaces `out` by the canonical text: trimmed; in NFC; 1.0 as 1; 0,5 as 0.5; True as true; a set sorted,
+ * with no member twice. Unless decimal_comma is set, 1,234 may be a thousand and so stays a word. A canonical
+ * text is its own canonical text. */
 enum lt_label_kind lt_label_canonical(struct lt_text raw, bool decimal_comma, GString *out);
 
 /* The number that a canonical text stands for, or NaN. */
@@ -35,8 +35,8 @@ void lt_spellings_add(LtSpellings *spellings, const char *canonical);
 /* The canonical texts, in the order of their adding. */
 const GPtrArray *lt_spellings_list(const LtSpellings *spellings);
 
-/* The place in that list of the same label; else of the only one that differs just in case or in how a
- * number is written; else -1. */
+/* The place in that list of the same label; else of the only one that differs just in case, in width or in
+ * how a number is written; else -1. */
 gssize lt_spellings_find(const LtSpellings *spellings, const char *canonical);
 
 /* A label that another differs from only in that way, or NULL. */

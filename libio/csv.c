@@ -117,7 +117,7 @@ static inline void add_cell(LtCsvReader *reader, struct lt_text text, enum lt_ce
 static inline void split_plain(LtCsvReader *reader, struct lt_text line, const char *block_end)
 {
 	char separator = reader->layout->separator;
-	enum lt_cell_type type = separator == ',' ? LT_BARE : LT_STRING;
+	enum lt_cell_type type = separator == ',' && reader->layout->newline == '\n' ? LT_BARE : LT_STRING;
 	const char *at = line.at, *end = line.at + line.length;
 	const char *limit =
 	    block_end - end > 8 ? end + 8 : block_end; /* lets the last cell be searched by words too */
@@ -144,12 +144,21 @@ static void decode(LtCsvReader *reader, struct lt_text record)
 	csv_fini(&reader->parser, add_decoded, NULL, reader);
 }
 
+/* Python's csv module, on Windows, ends lines in CR CR LF unless it is told not to. */
+static inline const char *before_returns(const char *start, const char *line_end)
+{
+	while (line_end > start && line_end[-1] == '\r')
+		line_end--;
+	return line_end;
+}
+
 /* Takes a record that holds a quote off the block. Returns NULL, or its fault. */
 static const char *take_quoted(LtCsvReader *reader, struct lt_block *block)
 {
 	const struct lt_layout *layout = reader->layout;
 	const char *start = block->text.at, *end = start + block->text.length;
 	const char *line_end = find(start, end, layout->newline), *quote = reader->next_quote;
+	const size_t first_line = block->line;
 	for (; quote < line_end; quote = find(quote + 1, end, '"')) {
 		if (!opens_cell(layout, start, quote))
 			continue;
@@ -158,13 +167,15 @@ static const char *take_quoted(LtCsvReader *reader, struct lt_block *block)
 		for (; line_end < quote; line_end = find(line_end + 1, end, layout->newline))
 			block->line++;
 		if (quote + 1 < line_end && quote[1] != layout->separator &&
-		    !(quote[1] == '\r' && quote + 2 == line_end))
-			return "text follows a closing quote; a quote inside a quoted cell must be doubled";
+		    quote + 1 < before_returns(quote, line_end))
+			return block->line > first_line
+			    ? "text follows a closing quote on a later line; is a quote left open on this one?"
+			    : "text follows a closing quote; a quote inside a quoted cell must be doubled";
 	}
 	reader->next_quote = quote;
 	block->line++;
 	block->text = lt_text_after(block->text, (size_t)(line_end - start) + (line_end < end));
-	decode(reader, (struct lt_text){ start, (size_t)(line_end - start) - (line_end[-1] == '\r') });
+	decode(reader, (struct lt_text){ start, (size_t)(before_returns(start, line_end) - start) });
 	return NULL;
 }
 

@@ -37,6 +37,7 @@ struct lt_indexer {
 	struct meaning unremembered;
 	GArray *streams; /* struct stream_state, by code */
 	GString *canonical;
+	struct lt_digits label_with_point;
 	struct lt_entry_block open[LT_PARTITIONS];
 };
 
@@ -171,11 +172,10 @@ struct lt_class lt_indexer_classify(LtIndexer *indexer, struct lt_stream *stream
 	    struct lt_class){ .kind = kind, .code = lt_unlisted_code(kind, lt_label_number(canonical->str)) };
 }
 
-static const struct meaning *learn_label(
-    LtIndexer *indexer, const struct lt_row *row, struct stream_state *state, uint64_t hash)
+static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row *row, struct lt_cell cell,
+    struct stream_state *state, uint64_t hash)
 {
 	GString *canonical = indexer->canonical;
-	struct lt_cell cell = lt_row_cell(row, LT_LABEL);
 	enum lt_label_kind kind = lt_label_canonical(cell.text, row->decimal_comma, canonical);
 	state->tally.kinds |= 1U << kind;
 	if (kind == LT_NUMBER) {
@@ -273,14 +273,16 @@ bool lt_indexer_add(
 		return true;
 
 	struct stream_state *state = state_of(indexer, part->stream);
-	struct lt_cell cell = lt_row_cell(row, LT_LABEL);
+	struct lt_cell cell = G_UNLIKELY(row->decimal_comma)
+	    ? lt_row_with_point(row, LT_LABEL, &indexer->label_with_point)
+	    : lt_row_cell(row, LT_LABEL);
 	uint64_t hash = hash_text(cell.text,
 	                    (uint64_t)part->stream->code << 2 | (uint64_t)row->decimal_comma << 1 |
 	                        (cell.type == LT_LITERAL)) |
 	    1;
 	const struct meaning *meaning = recall(&indexer->labels, hash);
 	if (G_UNLIKELY(!meaning->text_hash))
-		meaning = learn_label(indexer, row, state, hash);
+		meaning = learn_label(indexer, row, cell, state, hash);
 	const struct lt_class *known = &meaning->label.known;
 	if (!read_confidence(row, known->kind != LT_NO_LABEL, &prediction->confidence, error))
 		return false;

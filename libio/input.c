@@ -8,8 +8,7 @@
 enum {
 	PEEK_BYTES = 16,
 	PACKED_BYTES = 256 << 10,
-	/* ISA-L 2.30 forgets a gzip header that arrives in two parts, so a member starts with this much at
-	   hand. */
+	/* ISA-L 2.30 forgets a gzip header that comes in two parts, so a member starts with this much. */
 	HEADER_BYTES = 80 << 10,
 };
 
@@ -103,6 +102,9 @@ static gssize append_converted(LtInput *input, GString *to, size_t length, GErro
 	char *in = from->str, *start = lt_reserve(to, room), *out = start;
 	bool failed = g_iconv(input->converter, &in, &left, &out, &room) == (gsize)-1;
 	bool split_character = failed && errno == EINVAL && (size_t)got == length;
+	/* Some converters hold a letter back, in case an accent follows. */
+	if (!failed && (size_t)got < length)
+		failed = g_iconv(input->converter, NULL, NULL, &out, &room) == (gsize)-1;
 	lt_extend_to(to, out);
 	for (const char *at = start; at < out; at++)
 		input->converted_lines += *at == '\n';
@@ -168,8 +170,7 @@ LtInput *lt_input_open(const struct lt_file *file, GError **error)
 	input->fd = lt_file_open(file, error);
 	if (input->fd < 0 || !peek(input, error))
 		return NULL;
-	/* A roomy pipe saves most of the switches between us and its writer. It is no matter if this fails.
-	 */
+	/* A roomy pipe saves most of the switches between us and its writer. This may well fail. */
 	(void)fcntl(input->fd, F_SETPIPE_SZ, 1 << 20);
 	if (lt_input_starts(input, "\x1F\x8B")) {
 		input->inflater = lt_inflater_new();

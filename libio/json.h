@@ -19,13 +19,19 @@ struct lt_json {
 };
 
 /* Reads exactly one value. Returns NULL, or the fault as a static string.
- * Python's NaN and Infinity are let through as primitives. */
+ * Python's NaN and Infinity are let through as primitives, as are raw control characters in strings. */
 const char *lt_json_parse(struct lt_json *json, struct lt_text text);
 void lt_json_clear(struct lt_json *json);
 
 static inline struct lt_text lt_token_text(struct lt_text text, const jsmntok_t *token)
 {
 	return (struct lt_text){ text.at + token->start, (size_t)(token->end - token->start) };
+}
+
+/* Whether a checked primitive is NaN, Infinity or -Infinity. */
+static inline bool lt_is_not_finite(struct lt_text primitive)
+{
+	return primitive.at[primitive.length - 1] == 'N' || primitive.at[primitive.length - 1] == 'y';
 }
 
 /* Appends the text that the inside of a checked string stands for, which is never longer.

@@ -65,7 +65,7 @@ static inline struct lt_cell cell_of(
 	if (type == JSMN_PRIMITIVE && text.at[0] == 'n')
 		return lt_no_cell;
 	/* Python writes a missing value as NaN. As a confidence that is an error, so it must stay visible. */
-	if (type == JSMN_PRIMITIVE && (text.at[text.length - 1] == 'N' || text.at[text.length - 1] == 'y'))
+	if (type == JSMN_PRIMITIVE && lt_is_not_finite(text))
 		return text.at[0] == 'N' && column->role != LT_CONFIDENCE
 		    ? lt_no_cell
 		    : (struct lt_cell){ text, LT_STRING };

@@ -38,6 +38,10 @@ bool lt_check_utf8(const struct lt_layout *layout, struct lt_block block, GError
 		return true;
 	size_t line = block.line +
 	    lt_count_byte((struct lt_text){ block.text.at, (size_t)(bad - block.text.at) }, layout->newline);
+	if (*bad == '\0')
+		return lt_fail(error,
+		    "%s:%zu: the text holds a NUL byte; if it is UTF-16, add --encoding utf-16le, or else remove them with: tr -d '\\000'",
+		    layout->file, line);
 	return lt_fail(error,
 	    "%s:%zu: this is not UTF-8 text; name its encoding, as in --encoding cp1252 or --encoding utf-16%s",
 	    layout->file, line,
@@ -169,6 +173,16 @@ static bool find_header(
 	        layout->roles.name[twice]);
 }
 
+/* A comment or a Markdown fence above JSONL would otherwise be taken for the header of a CSV file. */
+static bool is_jsonl(struct lt_block head, char newline)
+{
+	if (lt_text_starts(lt_text_trim(head.text), "{"))
+		return true;
+	struct lt_text first = lt_take_line(&head, newline);
+	return (lt_text_starts(first, "#") || lt_text_starts(first, "//") || lt_text_starts(first, "```")) &&
+	    lt_text_starts(lt_text_trim(head.text), "{\"");
+}
+
 bool lt_find_layout(struct lt_layout *layout, struct lt_block *head, enum lt_table_kind kind,
     const struct lt_naming *naming, GError **error)
 {
@@ -184,7 +198,7 @@ bool lt_find_layout(struct lt_layout *layout, struct lt_block *head, enum lt_tab
 		return lt_fail(error,
 		    "%s:1: this is one JSON array, not an object a line; convert it with: jq -c '.[]' FILE",
 		    layout->file);
-	if (content.at[0] != '{')
+	if (!is_jsonl(*head, layout->newline))
 		return find_header(layout, head, naming, error);
 	layout->format = LT_JSONL;
 	adopt_keys(layout, *head, naming);

@@ -11,7 +11,7 @@ struct lt_layout {
 	const char *file;
 	enum lt_format format;
 	char separator;
-	char newline; /* LF, or CR in a file that has no LF */
+	char newline; /* LF, or CR if the first line ends in that alone */
 	struct lt_roles roles;
 	GArray *columns; /* struct lt_column; for JSONL, the keys of the first rows */
 	GString *header; /* the header's record, so that it is known when joined files repeat it */

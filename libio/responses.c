@@ -58,16 +58,25 @@ static bool read_flag(struct lt_text text, bool *flag)
 	return false;
 }
 
+static bool read_draw(struct lt_text text, size_t *draw)
+{
+	/* A spreadsheet may group thousands, and then 1,000 and 1.000 are not the first draw. */
+	struct lt_text ending = lt_text_after(text, text.length - MIN(text.length, 4));
+	double number;
+	if (lt_text_is(ending, ",000") || lt_text_is(ending, ".000") || !lt_parse_number(text, &number) ||
+	    number < 1 || number > 1e15 || number != floor(number))
+		return false;
+	*draw = (size_t)number;
+	return true;
+}
+
 static bool read_design(const struct lt_row *row, struct lt_response *response, GError **error)
 {
 	struct lt_text draw = optional(row, LT_DRAW), pi = optional(row, LT_PI),
 	               half = optional(row, LT_SPLIT_ROLE);
-	double number = 0;
-	if (draw.length &&
-	    !(lt_parse_number(draw, &number) && number >= 1 && number <= 1e15 && number == floor(number)))
+	if (draw.length && !read_draw(draw, &response->draw))
 		return lt_row_reject(row, LT_DRAW, "a whole number from 1 up",
 		    "if it is not the order of the draws, add --column draw=", error);
-	response->draw = (size_t)number;
 	response->pi = NAN;
 	if (pi.length && !(lt_parse_number(pi, &response->pi) && response->pi >= 1e-15 && response->pi <= 1))
 		return lt_row_reject(
@@ -91,7 +100,8 @@ static bool read_row(void *data, size_t thread, const struct lt_row *row, GStrin
 {
 	(void)thread, (void)out;
 	const struct reader *reader = data;
-	struct lt_cell typed = lt_row_cell(row, LT_LABEL);
+	struct lt_digits room;
+	struct lt_cell typed = lt_row_with_point(row, LT_LABEL, &room);
 	if (typed.text.length == 0 && optional(row, LT_DRAW).length == 0 && optional(row, LT_PI).length == 0)
 		return true;
 	/* A sheet's answer may come back with the apostrophe that kept it from being a formula. */

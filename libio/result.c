@@ -64,7 +64,8 @@ bool lt_results_read(const struct lt_file *file, json_t *results, GError **error
 		if (pending->len > LT_MAX_RECORD)
 			return lt_fail(error, "%s:%zu: a record is longer than the limit of 64 MiB",
 			    file->name, block.line);
-		if ((got = lt_input_read(input, pending, MAX(pending->len / 2, 64 << 10), error)) < 0)
+		size_t length = MIN(MAX(pending->len / 2, 64 << 10), LT_MAX_RECORD + 1 - pending->len);
+		if ((got = lt_input_read(input, pending, length, error)) < 0)
 			return false;
 		block.text = lt_text_in(pending);
 		while (

@@ -4,6 +4,18 @@
 
 const struct lt_cell lt_no_cell = { { "", 0 }, LT_ABSENT };
 
+struct lt_cell lt_row_with_point(const struct lt_row *row, enum lt_role role, struct lt_digits *room)
+{
+	struct lt_cell cell = lt_row_cell(row, role);
+	const char *comma = row->decimal_comma ? memchr(cell.text.at, ',', cell.text.length) : NULL;
+	double number;
+	if (!comma || cell.text.length > sizeof room->text || !lt_parse_number(cell.text, &number))
+		return cell;
+	memcpy(room->text, cell.text.at, cell.text.length);
+	room->text[comma - cell.text.at] = '.';
+	return (struct lt_cell){ { room->text, cell.text.length }, cell.type };
+}
+
 enum lt_role lt_row_assign_roles(struct lt_row *row)
 {
 	for (size_t role = 0; role < LT_ROLES; role++)

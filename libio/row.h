@@ -2,6 +2,7 @@
 #ifndef LT_ROW_H
 #define LT_ROW_H
 
+#include "libio/number.h"
 #include "libio/roles.h"
 
 enum lt_cell_type {
@@ -44,6 +45,9 @@ static inline struct lt_cell lt_row_cell(const struct lt_row *row, enum lt_role 
 {
 	return (struct lt_cell){ lt_row_text(row, role), row->role[role]->type };
 }
+
+/* A role's cell, fit for a file without semicolons: a decimal comma becomes a point, in `room`. */
+struct lt_cell lt_row_with_point(const struct lt_row *row, enum lt_role role, struct lt_digits *room);
 
 /* Points the roles at their cells. Returns a role that two columns have, or LT_ROLES. */
 enum lt_role lt_row_assign_roles(struct lt_row *row);

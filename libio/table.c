@@ -51,6 +51,18 @@ static bool read_more(LtTable *table, GString *bytes, GError **error)
 	return got >= 0;
 }
 
+/* Excel for Mac ends rows in CR, and has LF only inside quoted cells. So the first line decides. */
+static char first_line_end(struct lt_text text)
+{
+	bool quoted = false;
+	for (size_t i = 0; i + 1 < text.length && text.at[i] != '\n'; i++) {
+		quoted ^= text.at[i] == '"';
+		if (!quoted && text.at[i] == '\r' && text.at[i + 1] != '\r' && text.at[i + 1] != '\n')
+			return '\r';
+	}
+	return '\n';
+}
+
 static bool read_head(LtTable *table, struct lt_block *head, GError **error)
 {
 	GString *bytes = table->pending;
@@ -61,9 +73,7 @@ static bool read_head(LtTable *table, struct lt_block *head, GError **error)
 	     reads++) {
 		if (!read_more(table, bytes, error))
 			return false;
-		bool only_returns = !memchr(bytes->str, '\n', bytes->len) && bytes->len > 0 &&
-		    memchr(bytes->str, '\r', bytes->len - 1);
-		layout->newline = only_returns ? '\r' : '\n';
+		layout->newline = first_line_end(lt_text_in(bytes));
 		whole = whole_lines(lt_text_in(bytes), layout->newline);
 	}
 	*head = (struct lt_block){ { bytes->str, table->ended ? bytes->len : whole }, 1 };

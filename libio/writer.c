@@ -111,6 +111,10 @@ void lt_write_extended(const LtWriter *writer, GString *out, struct lt_cell adde
 	for (size_t role = 0; role < LT_ROLES; role++)
 		cells[role] = *row->role[role];
 	cells[LT_ROLES] = added;
+	static const enum lt_role numeric[] = { LT_LABEL, LT_HUMAN, LT_CONFIDENCE, LT_CALIBRATED, LT_PI };
+	struct lt_digits rooms[G_N_ELEMENTS(numeric)];
+	for (size_t i = 0; row->decimal_comma && i < G_N_ELEMENTS(numeric); i++)
+		cells[numeric[i]] = lt_row_with_point(row, numeric[i], &rooms[i]);
 	lt_write_row(writer, out, cells, row);
 }
 
@@ -170,12 +174,19 @@ static inline void write_delimited(const LtWriter *writer, GString *out, const s
 	}
 }
 
+/* By the strict grammar, and on one line: other programs refuse what we let through on reading. */
 static bool is_json_array(struct lt_text text)
 {
-	if (text.at[0] != '[' || memchr(text.at, '\n', text.length))
+	if (text.at[0] != '[')
 		return false;
+	for (size_t i = 0; i < text.length; i++)
+		if ((unsigned char)text.at[i] < ' ')
+			return false;
 	struct lt_json json = { 0 };
 	bool valid = !lt_json_parse(&json, text);
+	for (unsigned i = 0; valid && i < json.count; i++)
+		valid = json.tokens[i].type != JSMN_PRIMITIVE ||
+		    !lt_is_not_finite(lt_token_text(text, &json.tokens[i]));
 	lt_json_clear(&json);
 	return valid;
 }
@@ -236,5 +247,5 @@ void lt_write_row(const LtWriter *writer, GString *out, const struct lt_cell *ce
 		}
 	}
 	if (writer->format == LT_JSONL)
-		lt_append(out, lt_text_of("}\n"));
+		lt_append(out, lt_text_of(opening == '{' ? "{}\n" : "}\n"));
 }

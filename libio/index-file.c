@@ -34,11 +34,11 @@ static json_t *describe_stream(const struct lt_stream *stream)
 	const struct lt_tally *tally = &stream->tally;
 	g_autofree char *digest =
 	    g_strdup_printf("%016" PRIx64 " %016" PRIx64, tally->digest[0], tally->digest[1]);
-	return json_pack("{s:s, s:s, s:I, s:I, s:s, s:i, s:o*, s:o*, s:b, s:o}", "schema", stream->schema,
-	    "source", stream->source, "rows", (json_int_t)tally->rows, "with_confidence",
-	    (json_int_t)tally->with_confidence, "digest", digest, "kinds", (int)tally->kinds, "min",
-	    json_real(tally->min), "max", json_real(tally->max), "overflowed", stream->overflowed, "classes",
-	    classes);
+	return json_pack("{s:s, s:s, s:I, s:I, s:I, s:s, s:i, s:o*, s:o*, s:b, s:o}", "schema",
+	    stream->schema, "source", stream->source, "rows", (json_int_t)tally->rows, "with_confidence",
+	    (json_int_t)tally->with_confidence, "outside", (json_int_t)tally->outside, "digest", digest,
+	    "kinds", (int)tally->kinds, "min", json_real(tally->min), "max", json_real(tally->max),
+	    "overflowed", stream->overflowed, "classes", classes);
 }
 
 static json_t *describe(const LtIndex *index)
@@ -174,14 +174,14 @@ static bool load_classes(struct loading *loading, struct stored_stream *stored, 
 static bool load_stream(struct loading *loading, struct stored_stream *stored, json_t *json)
 {
 	struct lt_tally tally = LT_NO_ROWS;
-	json_int_t rows, with_confidence;
+	json_int_t rows, with_confidence, outside;
 	const char *digest;
 	int kinds, overflowed;
 	json_t *classes;
 	if (!stored->stream ||
-	    json_unpack(json, "{s:I, s:I, s:s, s:i, s?F, s?F, s:b, s:o}", "rows", &rows, "with_confidence",
-	        &with_confidence, "digest", &digest, "kinds", &kinds, "min", &tally.min, "max", &tally.max,
-	        "overflowed", &overflowed, "classes", &classes) != 0)
+	    json_unpack(json, "{s:I, s:I, s:I, s:s, s:i, s?F, s?F, s:b, s:o}", "rows", &rows,
+	        "with_confidence", &with_confidence, "outside", &outside, "digest", &digest, "kinds", &kinds,
+	        "min", &tally.min, "max", &tally.max, "overflowed", &overflowed, "classes", &classes) != 0)
 		return damaged(&loading->channel);
 	if (!stored->stream->scheme)
 		return true;
@@ -194,6 +194,7 @@ static bool load_stream(struct loading *loading, struct stored_stream *stored, j
 	tally.digest[1] = g_ascii_strtoull(second, NULL, 16);
 	tally.rows = (uint64_t)rows;
 	tally.with_confidence = (uint64_t)with_confidence;
+	tally.outside = (uint64_t)outside;
 	tally.kinds = (unsigned)kinds;
 	lt_tally_add(&stored->stream->tally, &tally);
 	stored->overflowed = overflowed;

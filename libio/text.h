@@ -53,7 +53,10 @@ static inline struct lt_text lt_text_trim(struct lt_text text)
 {
 	bool clean = text.length == 0 ||
 	    ((signed char)text.at[0] > ' ' && (signed char)text.at[text.length - 1] > ' ');
-	return clean ? text : lt_text_trim_ends(text);
+	if (!clean)
+		text = lt_text_trim_ends(text);
+	return (
+	    struct lt_text){ text.at, text.length }; /* copied whole, GCC 12's analyzer takes it for unset */
 }
 
 /* Room for `length` more bytes. GLib's own appends cost a call each, which shows at 50 a row. */

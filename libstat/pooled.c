@@ -32,7 +32,7 @@ static void share_level(
 
 static void walk(const struct lt_trial *trial, struct lt_lane *lane, double level)
 {
-	double held[LT_PERCENTILES] = { 0 }, shares[LT_PERCENTILES], carried = 0;
+	double held[LT_PERCENTILES], shares[LT_PERCENTILES] = { 0 }, carried = 0;
 	for (size_t s = 0; s < lane->count; s++)
 		held[s] = (double)lane->sets[s].n;
 	share_level(held, lane->count, held[lane->count - 1], trial->contract->error, level, shares);

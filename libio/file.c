@@ -55,14 +55,20 @@ bool lt_file_is(const struct lt_file *file, const char *path)
 	    ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
 }
 
+static bool cannot_spool(const struct lt_file *file, GError **error)
+{
+	const char *cause = g_strerror(errno);
+	return lt_fail(error, "%s: cannot keep a copy in %s: %s; set TMPDIR, or give a file", file->name,
+	    g_get_tmp_dir(), cause);
+}
+
 static bool copy_to_spool(const struct lt_file *file, int from, int to, GError **error)
 {
 	g_autofree char *buffer = g_malloc(COPY_BYTES);
 	gssize length;
 	while ((length = lt_read_fully(from, buffer, COPY_BYTES)) > 0)
 		if (!lt_write_fully(to, buffer, (size_t)length))
-			return lt_fail(error, "%s: cannot keep a copy in %s: %s; set TMPDIR, or give a file",
-			    file->name, g_get_tmp_dir(), g_strerror(errno));
+			return cannot_spool(file, error);
 	return length == 0 || lt_fail_errno(error, file->name);
 }
 
@@ -73,9 +79,9 @@ bool lt_file_spool(struct lt_file *file, GError **error)
 	int from = lt_file_open(file, error);
 	if (from < 0)
 		return false;
-	g_autofree char *path = NULL;
-	int to = g_file_open_tmp("labeltest-XXXXXX", &path, error);
-	bool ok = to >= 0;
+	g_autofree char *path = g_build_filename(g_get_tmp_dir(), "labeltest-XXXXXX", NULL);
+	int to = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+	bool ok = to >= 0 || cannot_spool(file, error);
 	if (ok) {
 		unlink(path);
 		ok = copy_to_spool(file, from, to, error);

@@ -1,4 +1,4 @@
-/* Files for the tests of libio. With G_TEST_OPTION_ISOLATE_DIRS, they go when their test ends. */
+/* Files for the tests of libio. */
 #ifndef LT_TEST_SCRATCH_H
 #define LT_TEST_SCRATCH_H
 
@@ -6,10 +6,31 @@
 
 #include "libio/text.h"
 
+static char *scratch_folder;
+
+/* g_test_run, with a folder that is removed afterwards. G_TEST_OPTION_ISOLATE_DIRS leaks in GLib 2.74. */
+static inline int run_in_scratch_folder(void)
+{
+	scratch_folder = g_dir_make_tmp("labeltest-XXXXXX", NULL);
+	g_assert_nonnull(scratch_folder);
+	int status = g_test_run();
+	g_assert_no_errno(rmdir(scratch_folder));
+	g_free(scratch_folder);
+	return status;
+}
+
+static inline void remove_scratch_file(void *path)
+{
+	(void)unlink(path);
+	g_free(path);
+}
+
+/* A new string. The file, if one is made, goes when the test ends. */
 static inline char *scratch_path(const char *name)
 {
-	g_assert_no_errno(g_mkdir_with_parents(g_get_user_cache_dir(), 0700));
-	return g_build_filename(g_get_user_cache_dir(), name, NULL);
+	char *path = g_build_filename(scratch_folder, name, NULL);
+	g_test_queue_destroy(remove_scratch_file, g_strdup(path));
+	return path;
 }
 
 static inline char *scratch_file(const char *name, struct lt_text content)

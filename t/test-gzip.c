@@ -133,10 +133,10 @@ static void test_zlib_reads_our_output(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/gzip/read/many-members", test_many_members);
 	g_test_add_func("/gzip/read/member-ends-at-a-read", test_member_ends_at_a_read);
 	g_test_add_func("/gzip/read/every-cut-and-flipped-bit", test_every_cut_and_flipped_bit);
 	g_test_add_func("/gzip/write/zlib-reads-it", test_zlib_reads_our_output);
-	return g_test_run();
+	return run_in_scratch_folder();
 }

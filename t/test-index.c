@@ -302,7 +302,7 @@ static void test_any_damage_is_refused(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/index/random-corpora", test_random_corpora);
 	g_test_add_data_func("/index/overflow/not-quite", GSIZE_TO_POINTER(LT_MAX_CLASSES), test_overflow);
 	g_test_add_data_func(
@@ -311,5 +311,5 @@ int main(int argc, char **argv)
 	    "/index/overflow/in-a-shard", GSIZE_TO_POINTER(LT_MAX_CLASSES + 10000), test_overflow);
 	g_test_add_func("/index/duplicates", test_duplicates);
 	g_test_add_func("/index/any-damage-is-refused", test_any_damage_is_refused);
-	return g_test_run();
+	return run_in_scratch_folder();
 }

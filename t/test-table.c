@@ -197,7 +197,7 @@ static void test_every_cut_of_a_record(const void *line_end)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
 	g_test_add_data_func("/table/round-trip/csv", GINT_TO_POINTER(LT_CSV), test_round_trip);
 	g_test_add_data_func("/table/round-trip/tsv", GINT_TO_POINTER(LT_TSV), test_round_trip);
 	g_test_add_data_func("/table/round-trip/jsonl", GINT_TO_POINTER(LT_JSONL), test_round_trip);
@@ -208,5 +208,5 @@ int main(int argc, char **argv)
 	g_test_add_data_func("/table/every-cut/crlf", "\r\n", test_every_cut_of_a_record);
 	g_test_add_data_func("/table/every-cut/cr", "\r", test_every_cut_of_a_record);
 	g_test_add_data_func("/table/every-cut/crcrlf", "\r\r\n", test_every_cut_of_a_record);
-	return g_test_run();
+	return run_in_scratch_folder();
 }

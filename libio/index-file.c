@@ -222,7 +222,7 @@ static bool load_part(struct loading *loading, struct stored_part *part, json_t 
 
 static bool load_kept(struct loading *loading, json_t *json)
 {
-	struct lt_kept kept;
+	struct lt_kept kept = { 0 };
 	const char *request;
 	int code;
 	if (json_unpack(json, "[s, i, s, s]", &request, &code, &kept.label, &kept.row) != 0 ||

@@ -78,6 +78,8 @@ struct lt_kept {
 	const struct lt_stream *stream;
 	const char *label; /* canonical, whether or not the scheme admits it */
 	const char *row;   /* a JSON object with every cell as text */
+	const char *file;  /* NULL if the row is from a stored index */
+	size_t line;
 };
 
 struct lt_entry_block {

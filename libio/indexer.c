@@ -236,8 +236,8 @@ static void keep_row(LtIndexer *indexer, const struct lt_row *row, const struct 
 	g_string_append_c(json, '}');
 	lt_label_canonical(lt_row_text(row, LT_LABEL), row->decimal_comma, indexer->canonical);
 	lt_index_keep(indexer->index,
-	    (struct lt_kept){
-	        prediction->key, prediction->part->stream, indexer->canonical->str, json->str });
+	    (struct lt_kept){ prediction->key, prediction->part->stream, indexer->canonical->str, json->str,
+	        row->file, row->line });
 }
 
 /* The digest is a sum of the rows' hashes, so that it ignores their order. */

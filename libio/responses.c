@@ -7,20 +7,29 @@
 
 struct reader {
 	LtResponses *responses;
-	GString *canonical;
+	GString *scratch;
 };
 
 LtResponses *lt_responses_new(void)
 {
 	LtResponses *responses = g_new(LtResponses, 1);
-	*responses = (LtResponses){ g_array_new(FALSE, FALSE, sizeof(struct lt_response)),
-		g_string_chunk_new(16 << 10), 0 };
+	*responses = (LtResponses){ .rows = g_array_new(FALSE, FALSE, sizeof(struct lt_response)),
+		.people = g_ptr_array_new(),
+		.spellings = g_array_new(FALSE, FALSE, sizeof(guint)),
+		.person_of = g_hash_table_new(g_str_hash, g_str_equal),
+		.spelling_of = g_hash_table_new(g_str_hash, g_str_equal),
+		.strings = g_string_chunk_new(16 << 10) };
+	g_ptr_array_add(responses->people, (char *)"");
 	return responses;
 }
 
 void lt_responses_free(LtResponses *responses)
 {
 	g_array_unref(responses->rows);
+	g_ptr_array_unref(responses->people);
+	g_array_unref(responses->spellings);
+	g_hash_table_unref(responses->person_of);
+	g_hash_table_unref(responses->spelling_of);
 	g_string_chunk_free(responses->strings);
 	g_free(responses);
 }
@@ -96,6 +105,53 @@ static const char *save(const struct reader *reader, struct lt_text text)
 	    : "";
 }
 
+static void read_annotator(const struct reader *reader, struct lt_text name, struct lt_response *response)
+{
+	LtResponses *responses = reader->responses;
+	reader->scratch->len = 0;
+	lt_append(reader->scratch, name);
+	response->person = name.length
+	    ? GPOINTER_TO_UINT(g_hash_table_lookup(responses->person_of, reader->scratch->str))
+	    : LT_NOBODY;
+	if (name.length && response->person == LT_NOBODY) {
+		response->person = responses->people->len;
+		g_ptr_array_add(responses->people, (char *)save(reader, name));
+		g_hash_table_insert(responses->person_of, responses->people->pdata[response->person],
+		    GUINT_TO_POINTER(response->person));
+	}
+	response->annotator = responses->people->pdata[response->person];
+}
+
+/* Most answers repeat an earlier one, and take its reading. */
+static void read_label(
+    const struct reader *reader, struct lt_cell typed, bool decimal_comma, struct lt_response *response)
+{
+	LtResponses *responses = reader->responses;
+	GString *text = reader->scratch;
+	const char manner = (char)('a' + 2 * (int)typed.type + decimal_comma);
+	text->len = 0;
+	lt_append(text, (struct lt_text){ &manner, 1 });
+	lt_append(text, typed.text);
+	guint known = GPOINTER_TO_UINT(g_hash_table_lookup(responses->spelling_of, text->str));
+	if (known) {
+		const struct lt_response *first = &g_array_index(responses->rows, struct lt_response,
+		    g_array_index(responses->spellings, guint, known - 1));
+		response->spelling = first->spelling;
+		response->kind = first->kind;
+		response->label = first->label;
+		response->typed = first->typed;
+		return;
+	}
+	const char *saved = save(reader, lt_text_in(text));
+	response->spelling = responses->spellings->len;
+	g_array_append_val(responses->spellings, responses->rows->len);
+	g_hash_table_insert(
+	    responses->spelling_of, (char *)saved, GUINT_TO_POINTER(responses->spellings->len));
+	response->typed = (struct lt_cell){ { saved + 1, typed.text.length }, typed.type };
+	response->kind = lt_label_canonical(typed.text, decimal_comma, text);
+	response->label = save(reader, lt_text_in(text));
+}
+
 static bool read_row(void *data, size_t thread, const struct lt_row *row, GString *out, GError **error)
 {
 	(void)thread, (void)out;
@@ -116,10 +172,8 @@ static bool read_row(void *data, size_t thread, const struct lt_row *row, GStrin
 		return false;
 	response.id = save(reader, lt_row_text(row, LT_ID));
 	response.schema = save(reader, lt_row_text(row, LT_SCHEMA));
-	response.annotator = save(reader, lt_row_text(row, LT_ANNOTATOR));
-	response.kind = lt_label_canonical(typed.text, row->decimal_comma, reader->canonical);
-	response.label = save(reader, lt_text_in(reader->canonical));
-	response.typed = (struct lt_cell){ { save(reader, typed.text), typed.text.length }, typed.type };
+	read_annotator(reader, lt_row_text(row, LT_ANNOTATOR), &response);
+	read_label(reader, typed, row->decimal_comma, &response);
 	g_array_append_val(reader->responses->rows, response);
 	return true;
 }
@@ -140,8 +194,10 @@ static bool check_probabilities(const GArray *rows, guint first, GError **error)
 
 bool lt_responses_read(LtResponses *responses, LtTable *table, GError **error)
 {
-	g_autoptr(GString) canonical = g_string_new(NULL);
-	struct reader reader = { responses, canonical };
+	g_autoptr(GString) scratch = g_string_new(NULL);
+	struct reader reader = { responses, scratch };
+	if (responses->files == 0)
+		responses->format = lt_table_format(table);
 	guint first = responses->rows->len;
 	bool ok = lt_table_read(
 	    table, &(struct lt_visitor){ .visit = read_row, .data = &reader, .threads = 1 }, error);

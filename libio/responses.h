@@ -8,12 +8,17 @@
 
 enum lt_half { LT_NO_HALF, LT_DEV_HALF, LT_CERT_HALF };
 
+/* The number of the annotator of rows that name none. */
+enum { LT_NOBODY };
+
 struct lt_response {
 	struct lt_key key;
 	const char *id, *schema, *annotator; /* the last two may be "" */
 	enum lt_label_kind kind;             /* LT_NO_LABEL for a blank answer */
 	const char *label;                   /* canonical */
 	struct lt_cell typed;
+	uint32_t person;   /* the annotator's number */
+	uint32_t spelling; /* a number that answers share if they were typed alike */
 	enum lt_half half;
 	double pi;   /* NaN if there is none */
 	size_t draw; /* 0 if there is none */
@@ -23,7 +28,11 @@ struct lt_response {
 };
 
 typedef struct lt_responses {
-	GArray *rows; /* struct lt_response, in the order of the files and their lines */
+	GArray *rows;          /* struct lt_response, in the order of the files and their lines */
+	GPtrArray *people;     /* the annotators, by their numbers */
+	GArray *spellings;     /* guint: for each spelling, the first row that has it */
+	enum lt_format format; /* of the first file */
+	GHashTable *person_of, *spelling_of;
 	GStringChunk *strings;
 	size_t files;
 } LtResponses;

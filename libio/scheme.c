@@ -6,11 +6,13 @@
 const char *const lt_family_names[LT_FAMILIES + 1] = { "nominal", "ordinal", "continuous", "multilabel",
 	NULL };
 
+const char *const lt_truth_names[] = { "majority", "dawid_skene", NULL };
+
 LtScheme *lt_scheme_new(const char *name)
 {
 	LtScheme *scheme = g_new(LtScheme, 1);
 	*scheme = (LtScheme){ g_strdup(name), LT_FAMILIES, NAN, NAN, NAN, NULL,
-		g_ptr_array_new_with_free_func(g_free) };
+		g_ptr_array_new_with_free_func(g_free), LT_MAJORITY, 0 };
 	return scheme;
 }
 
@@ -34,6 +36,12 @@ bool lt_scheme_list(LtScheme *scheme, const char *label)
 		return false;
 	g_ptr_array_add(scheme->spelled, g_strstrip(g_strdup(label)));
 	return true;
+}
+
+void lt_expect_numbers(LtScheme *scheme)
+{
+	if (scheme->family == LT_FAMILIES)
+		scheme->family = scheme->labels ? LT_ORDINAL : LT_CONTINUOUS;
 }
 
 uint32_t lt_coarse_bits(double number)
@@ -101,20 +109,27 @@ json_t *lt_scheme_to_json(const LtScheme *scheme)
 	json_t *labels = scheme->labels ? json_array() : NULL;
 	for (guint i = 0; i < scheme->spelled->len; i++)
 		json_array_append_new(labels, json_string(scheme->spelled->pdata[i]));
+	/* A seed is text, since JSON's readers round long numbers. */
+	g_autofree char *seed = scheme->seed ? g_strdup_printf("%" G_GUINT64_FORMAT, scheme->seed) : NULL;
 	/* json_real gives NULL for NaN, and o* leaves NULL out. */
-	return json_pack("{s:s*, s:o*, s:o*, s:o*, s:o*}", "family", lt_family_names[scheme->family],
-	    "tolerance", json_real(scheme->tolerance), "min_value", json_real(scheme->min), "max_value",
-	    json_real(scheme->max), "labels", labels);
+	return json_pack("{s:s*, s:o*, s:o*, s:o*, s:o*, s:s*, s:s*}", "family",
+	    lt_family_names[scheme->family], "tolerance", json_real(scheme->tolerance), "min_value",
+	    json_real(scheme->min), "max_value", json_real(scheme->max), "labels", labels, "truth",
+	    scheme->truth == LT_MAJORITY ? NULL : lt_truth_names[scheme->truth], "seed", seed);
 }
 
 LtScheme *lt_scheme_from_json(const char *name, json_t *json)
 {
 	g_autoptr(LtScheme) scheme = lt_scheme_new(name);
-	const char *family = NULL;
+	const char *family = NULL, *truth = lt_truth_names[LT_MAJORITY], *seed = "0";
 	json_t *labels = NULL;
-	if (json_unpack(json, "{s:s, s?F, s?F, s?F, s?o}", "family", &family, "tolerance", &scheme->tolerance,
-	        "min_value", &scheme->min, "max_value", &scheme->max, "labels", &labels) != 0)
+	if (json_unpack(json, "{s:s, s?F, s?F, s?F, s?o, s?s, s?s}", "family", &family, "tolerance",
+	        &scheme->tolerance, "min_value", &scheme->min, "max_value", &scheme->max, "labels", &labels,
+	        "truth", &truth, "seed", &seed) != 0 ||
+	    !g_strv_contains(lt_truth_names, truth) ||
+	    !g_ascii_string_to_unsigned(seed, 10, 0, UINT64_MAX, &scheme->seed, NULL))
 		return NULL;
+	scheme->truth = g_str_equal(truth, lt_truth_names[LT_DAWID_SKENE]) ? LT_DAWID_SKENE : LT_MAJORITY;
 	for (enum lt_family known = 0; known < LT_FAMILIES; known++)
 		if (g_str_equal(family, lt_family_names[known]))
 			scheme->family = known;

@@ -14,6 +14,10 @@
 
 extern const char *const lt_family_names[LT_FAMILIES + 1]; /* ends in NULL */
 
+/* How several people's answers become one. */
+enum lt_truth { LT_MAJORITY, LT_DAWID_SKENE };
+extern const char *const lt_truth_names[]; /* ends in NULL */
+
 typedef struct lt_scheme {
 	char *name;            /* NULL for whichever the predictions have */
 	enum lt_family family; /* LT_FAMILIES if it is not stated */
@@ -21,6 +25,8 @@ typedef struct lt_scheme {
 	double min, max;
 	LtSpellings *labels; /* in the order of the scale; NULL if they are not listed */
 	GPtrArray *spelled;  /* the same labels as the user wrote them */
+	enum lt_truth truth;
+	uint64_t seed; /* for ties and resampling */
 } LtScheme;
 
 LtScheme *lt_scheme_new(const char *name);
@@ -29,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtScheme, lt_scheme_free)
 
 /* False if the label is empty, or already listed. */
 bool lt_scheme_list(LtScheme *scheme, const char *label);
+
+/* For a job that needs numbers: an unstated family is continuous, or ordinal if labels are listed. */
+void lt_expect_numbers(LtScheme *scheme);
 
 /* Whether a label is one of the scheme's. If it is, it is rewritten in the scheme's spelling. */
 bool lt_scheme_admit(const LtScheme *scheme, enum lt_label_kind kind, GString *canonical);

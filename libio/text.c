@@ -84,3 +84,17 @@ int lt_compare_strings(const void *left, const void *right)
 {
 	return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
+
+static int by_string_at(const void *left, const void *right, void *strings)
+{
+	return strcmp(((char **)strings)[*(const guint *)left], ((char **)strings)[*(const guint *)right]);
+}
+
+GArray *lt_order_of_strings(const GPtrArray *strings)
+{
+	GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(guint), strings->len);
+	for (guint i = 0; i < strings->len; i++)
+		g_array_append_val(order, i);
+	g_array_sort_with_data(order, by_string_at, strings->pdata);
+	return order;
+}

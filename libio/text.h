@@ -93,4 +93,7 @@ const char *lt_nearest(const char *typed, const GPtrArray *strings);
 /* For g_ptr_array_sort on strings. */
 int lt_compare_strings(const void *left, const void *right);
 
+/* A new array of guint: the places of the strings, in their byte order. */
+GArray *lt_order_of_strings(const GPtrArray *strings);
+
 #endif

@@ -64,7 +64,7 @@ void lt_writer_add(LtWriter *writer, const char *name, enum lt_content content, 
 	add_column(writer, (struct column){ .name = g_strdup(name), .cell = cell, .content = content });
 }
 
-static enum lt_content content_of(enum lt_role role)
+enum lt_content lt_content_of(enum lt_role role)
 {
 	if (role == LT_LABEL)
 		return LT_LABEL_VALUES;
@@ -84,7 +84,7 @@ void lt_writer_copy(LtWriter *writer, const struct lt_column *column, const char
 	add_column(writer,
 	    (struct column){ .name = g_strdup(name->str),
 	        .copied = column->name.at,
-	        .content = content_of(column->role) });
+	        .content = lt_content_of(column->role) });
 }
 
 /* Columns with a role are found by it, since the input's files may spell their names differently. */
@@ -98,7 +98,7 @@ void lt_writer_extend(
 		if (column->role >= LT_ROLES || (column->role == added && keep_old)) {
 			lt_writer_copy(writer, column, reserved);
 		} else if (column->role != added && !has_role[column->role]) {
-			lt_writer_add(writer, column->name.at, content_of(column->role), column->role);
+			lt_writer_add(writer, column->name.at, lt_content_of(column->role), column->role);
 			has_role[column->role] = true;
 		}
 	}

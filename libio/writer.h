@@ -17,6 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtWriter, lt_writer_free)
 
 /* What a column's text stands for, so that JSONL gets numbers and arrays from CSV. */
 enum lt_content { LT_WORDS, LT_NUMBERS, LT_LABEL_VALUES };
+enum lt_content lt_content_of(enum lt_role role);
 
 /* Adds a column that is filled from the caller's cell number `cell`. */
 void lt_writer_add(LtWriter *writer, const char *name, enum lt_content content, size_t cell);

@@ -12,7 +12,8 @@
 #include "libstat/order.h"
 #include "libstat/student.h"
 
-static double cost_between(const struct lt_scoring *scoring, const struct lt_value *a, const struct lt_value *b)
+static double cost_between(
+    const struct lt_scoring *scoring, const struct lt_value *a, const struct lt_value *b)
 {
 	if (scoring->score == LT_NEG_RMSE)
 		return (a->position - b->position) * (a->position - b->position);
@@ -20,7 +21,8 @@ static double cost_between(const struct lt_scoring *scoring, const struct lt_val
 	return scoring->score == LT_ACCURACY ? !lt_within_tolerance(loss, scoring->tolerance) : loss;
 }
 
-static double total_cost(const struct lt_scoring *scoring, const struct lt_value *answer, const struct lt_value *answers, size_t count)
+static double total_cost(const struct lt_scoring *scoring, const struct lt_value *answer,
+    const struct lt_value *answers, size_t count)
 {
 	double total = 0;
 	for (size_t i = 0; i < count; i++)
@@ -28,7 +30,8 @@ static double total_cost(const struct lt_scoring *scoring, const struct lt_value
 	return total;
 }
 
-void lt_people_costs(const struct lt_scoring *scoring, const struct lt_value *answers, size_t count, double *costs)
+void lt_people_costs(
+    const struct lt_scoring *scoring, const struct lt_value *answers, size_t count, double *costs)
 {
 	for (size_t i = 0; i < count; i++) {
 		size_t same = 0;
@@ -38,12 +41,13 @@ void lt_people_costs(const struct lt_scoring *scoring, const struct lt_value *an
 	}
 }
 
-void lt_duel(const struct lt_scoring *scoring, const struct lt_value *answers, const double *costs, size_t count,
-    const struct lt_value *machine, int *outcomes)
+void lt_duel(const struct lt_scoring *scoring, const struct lt_value *answers, const double *costs,
+    size_t count, const struct lt_value *machine, int *outcomes)
 {
 	double against_all = machine ? total_cost(scoring, machine, answers, count) : 0;
 	for (size_t i = 0; i < count; i++) {
-		double lead = machine ? against_all - cost_between(scoring, machine, &answers[i]) - costs[i] : INFINITY;
+		double lead =
+		    machine ? against_all - cost_between(scoring, machine, &answers[i]) - costs[i] : INFINITY;
 		double rounding = 1e-11 * (against_all + costs[i]);
 		outcomes[i] = (lead > rounding) - (lead < -rounding);
 	}
@@ -52,10 +56,12 @@ void lt_duel(const struct lt_scoring *scoring, const struct lt_value *answers, c
 /* Against the null that the mean of (person wins - machine wins) is at least epsilon. */
 static double t_test(const struct lt_rival *rival, double epsilon, double padding)
 {
-	double n = (double)rival->items, mean = ((double)rival->person_only - (double)rival->machine_only) / n;
+	double n = (double)rival->items,
+	       mean = ((double)rival->person_only - (double)rival->machine_only) / n;
 	double squares = fmax(0, (double)(rival->person_only + rival->machine_only) - n * mean * mean);
 	double variance = (squares + padding * (1 + mean * mean)) / (n - 1);
-	return variance > 0 ? lt_student_at_most((mean - epsilon) / sqrt(variance / n), n - 1) : mean >= epsilon;
+	return variance > 0 ? lt_student_at_most((mean - epsilon) / sqrt(variance / n), n - 1)
+	                    : mean >= epsilon;
 }
 
 /* The largest p-value that Benjamini and Yekutieli's step-up rule rejects, or -1. */
@@ -98,6 +104,8 @@ bool lt_alttest(struct lt_rival *rivals, size_t count, double epsilon, double al
 		.winning_rate = people ? (double)beaten / (double)people : NAN,
 		.advantage_probability = people ? advantage / (double)people : NAN,
 		.passed = people >= LT_ALTTEST_PEOPLE && 2 * beaten >= people,
-		.p = people >= LT_ALTTEST_PEOPLE && (double)(rest + 1) * padded[rest] < 1 ? (double)(rest + 1) * padded[rest] : 1 };
+		.p = people >= LT_ALTTEST_PEOPLE && (double)(rest + 1) * padded[rest] < 1
+		    ? (double)(rest + 1) * padded[rest]
+		    : 1 };
 	return true;
 }

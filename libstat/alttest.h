@@ -17,12 +17,13 @@ struct lt_scoring {
 
 /* Each person's total cost against the others on one item; lower is better. It does not depend on the
  * machine, so it serves for every source. Equal answers must have equal `label`s. */
-void lt_people_costs(const struct lt_scoring *scoring, const struct lt_value *answers, size_t count, double *costs);
+void lt_people_costs(
+    const struct lt_scoring *scoring, const struct lt_value *answers, size_t count, double *costs);
 
 /* For each of count >= 2 people left out in turn: 1 if they alone win the item, -1 if the machine alone does,
  * and 0 if both do. A machine that is NULL gave no answer, and loses. */
-void lt_duel(const struct lt_scoring *scoring, const struct lt_value *answers, const double *costs, size_t count,
-    const struct lt_value *machine, int *outcomes);
+void lt_duel(const struct lt_scoring *scoring, const struct lt_value *answers, const double *costs,
+    size_t count, const struct lt_value *machine, int *outcomes);
 
 /* One person's record against the machine. */
 struct lt_rival {
@@ -34,10 +35,10 @@ struct lt_rival {
 };
 
 struct lt_alttest {
-	size_t people; /* with enough items */
+	size_t people;                              /* with enough items */
 	double winning_rate, advantage_probability; /* NaN if there are none */
-	bool passed;   /* by the paper's rule */
-	double p;      /* that under half of the people are truly beaten; 1 with too few people */
+	bool passed;                                /* by the paper's rule */
+	double p; /* that under half of the people are truly beaten; 1 with too few people */
 };
 
 /* False if memory ran out. */

@@ -88,7 +88,8 @@ double lt_room_above(const struct lt_tallied *values, size_t count, double bound
 	search.mean /= search.n;
 	search.slack = leeway.likelihood / search.n;
 	for (size_t i = 0; i < count; i++)
-		variance += values[i].count * (values[i].value - search.mean) * (values[i].value - search.mean) / search.n;
+		variance += values[i].count * (values[i].value - search.mean) *
+		    (values[i].value - search.mean) / search.n;
 	/* Just beyond the bound, so that a value on it has a logarithm. */
 	double nearest = (bound - search.mean) * (1 + 1e-9) + 1e-12 * fabs(bound);
 	if (!(nearest > 0))

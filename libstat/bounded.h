@@ -13,7 +13,8 @@ struct lt_leeway {
 	double pearson, likelihood;
 };
 
-/* For a two-sided interval at confidence 1 - alpha from n values, of which `fitted` numbers were estimated. */
+/* For a two-sided interval at confidence 1 - alpha from n values, of which `fitted` numbers were estimated.
+ */
 struct lt_leeway lt_leeway_for(double alpha, double n, double fitted);
 
 /* How far the true mean may lie above that of these values, given that none can exceed `bound`. The counts

@@ -26,12 +26,15 @@ struct lt_consensus lt_consensus(
 	struct lt_consensus best = { 0 };
 	double least = INFINITY, low = 0, high = 0;
 	for (size_t i = 0; i < count; i++) {
-		double cost = cost_of(metric, answers, count, i);
+		size_t same = 0;
+		while (lots[same] != lots[i])
+			same++;
+		double cost = same < i ? INFINITY : cost_of(metric, answers, count, i);
 		if (cost < least - rounding) {
 			least = cost;
 			low = high = answers[i].position;
 			best = (struct lt_consensus){ .chosen = i };
-		} else if (cost <= least + rounding && lots[i] != lots[best.chosen]) {
+		} else if (cost <= least + rounding) {
 			low = fmin(low, answers[i].position);
 			high = fmax(high, answers[i].position);
 			best = (struct lt_consensus){ .chosen = lots[i] < lots[best.chosen] ? i : best.chosen,

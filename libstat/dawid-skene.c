@@ -34,8 +34,10 @@ struct model {
 	double *rows, *shares; /* by person and class; by class */
 };
 
-/* Lists an item's candidates with their shares of the votes, and returns how many. `tally` is zero before and after. */
-static size_t propose(const struct lt_ballot *ballot, size_t classes, size_t *tally, struct candidate *candidates)
+/* Lists an item's candidates with their shares of the votes, and returns how many. `tally` is zero before and
+ * after. */
+static size_t propose(
+    const struct lt_ballot *ballot, size_t classes, size_t *tally, struct candidate *candidates)
 {
 	size_t count = 0;
 	for (size_t v = 0; v < ballot->count; v++)
@@ -43,7 +45,8 @@ static size_t propose(const struct lt_ballot *ballot, size_t classes, size_t *ta
 	for (size_t i = 0; i < (classes <= LT_FEW_CLASSES ? classes : ballot->count); i++) {
 		uint32_t label = classes <= LT_FEW_CLASSES ? (uint32_t)i : ballot->votes[i].label;
 		if (classes <= LT_FEW_CLASSES || tally[label])
-			candidates[count++] = (struct candidate){ label, (double)tally[label] / (double)ballot->count, 0 };
+			candidates[count++] =
+			    (struct candidate){ label, (double)tally[label] / (double)ballot->count, 0 };
 		tally[label] = 0;
 	}
 	return count;
@@ -53,10 +56,12 @@ static bool link_cells(struct model *model, size_t links)
 {
 	const struct lt_election *election = model->election;
 	size_t classes = election->classes, slots = 2;
-	size_t most = (size_t)fmin((double)links, (double)election->people * (double)classes * (double)classes);
+	size_t most =
+	    (size_t)fmin((double)links, (double)election->people * (double)classes * (double)classes);
 	while (slots < 2 * most)
 		slots *= 2;
-	LT_SCRATCH uint32_t *cell_at = LT_NEW(uint32_t, slots); /* 1 + a cell's place, by the hash of its key */
+	LT_SCRATCH uint32_t *cell_at =
+	    LT_NEW(uint32_t, slots); /* 1 + a cell's place, by the hash of its key */
 	model->links = LT_NEW(uint32_t, links);
 	model->cells = LT_NEW(struct cell, most);
 	if (!cell_at || !model->links || !model->cells || most >= UINT32_MAX)
@@ -65,15 +70,19 @@ static bool link_cells(struct model *model, size_t links)
 	for (size_t i = 0; i < election->items; i++) {
 		const struct lt_ballot *ballot = &election->ballots[i];
 		for (size_t c = model->first[i]; c < model->first[i + 1]; c++) {
-			for (const struct lt_vote *vote = ballot->votes; vote < ballot->votes + ballot->count; vote++) {
+			for (const struct lt_vote *vote = ballot->votes; vote < ballot->votes + ballot->count;
+			     vote++) {
 				uint32_t label = model->candidates[c].label;
-				uint64_t key = ((uint64_t)vote->person * classes + label) * classes + vote->label;
+				uint64_t key =
+				    ((uint64_t)vote->person * classes + label) * classes + vote->label;
 				size_t slot = (size_t)(key * 0x9E3779B97F4A7C15 >> 32) & (slots - 1);
 				while (cell_at[slot] && model->cells[cell_at[slot] - 1].key != key)
 					slot = (slot + 1) & (slots - 1);
 				if (!cell_at[slot]) {
 					model->cells[model->cell_count++] = (struct cell){ .key = key,
-						.prior = vote->label == label ? prior_right : prior_wrong / (double)(classes - 1) };
+						.prior = vote->label == label
+						    ? prior_right
+						    : prior_wrong / (double)(classes - 1) };
 					cell_at[slot] = (uint32_t)model->cell_count;
 				}
 				*link++ = cell_at[slot] - 1;
@@ -97,7 +106,8 @@ static bool build(struct model *model)
 	if (!tally || !model->first || !model->candidates || !model->rows || !model->shares)
 		return false;
 	for (size_t i = 0; i < election->items; i++) {
-		size_t count = propose(&election->ballots[i], classes, tally, model->candidates + model->first[i]);
+		size_t count =
+		    propose(&election->ballots[i], classes, tally, model->candidates + model->first[i]);
 		model->first[i + 1] = model->first[i] + count;
 		links += count * election->ballots[i].count;
 	}
@@ -125,7 +135,8 @@ static void fit_people(const struct model *model)
 	for (struct cell *cell = cells; cell < end; cell++)
 		model->rows[cell->key / election->classes] += cell->count;
 	for (struct cell *cell = cells; cell < end; cell++)
-		cell->log_chance = log((cell->count + cell->prior) / (model->rows[cell->key / election->classes] + prior_right + prior_wrong));
+		cell->log_chance = log((cell->count + cell->prior) /
+		    (model->rows[cell->key / election->classes] + prior_right + prior_wrong));
 	for (size_t label = 0; label < election->classes; label++)
 		model->shares[label] = log(model->shares[label]);
 }
@@ -136,7 +147,8 @@ static double fit_items(const struct model *model)
 	const uint32_t *link = model->links;
 	double change = 0;
 	for (size_t i = 0; i < model->election->items; i++) {
-		struct candidate *first = model->candidates + model->first[i], *end = model->candidates + model->first[i + 1];
+		struct candidate *first = model->candidates + model->first[i],
+		                 *end = model->candidates + model->first[i + 1];
 		double best = -INFINITY, total = 0;
 		for (struct candidate *candidate = first; candidate < end; candidate++) {
 			double score = model->shares[candidate->label];
@@ -146,7 +158,8 @@ static double fit_items(const struct model *model)
 			best = score > best ? score : best;
 		}
 		for (struct candidate *candidate = first; candidate < end; candidate++)
-			total += candidate->score = candidate->score == best ? 1 : exp(candidate->score - best);
+			total += candidate->score =
+			    candidate->score == best ? 1 : exp(candidate->score - best);
 		for (struct candidate *candidate = first; candidate < end; candidate++) {
 			double moved = fabs(candidate->score / total - candidate->probability);
 			change = moved > change ? moved : change;
@@ -159,7 +172,8 @@ static double fit_items(const struct model *model)
 static void declare(const struct model *model, size_t item)
 {
 	const struct lt_election *election = model->election;
-	const struct candidate *first = model->candidates + model->first[item], *end = model->candidates + model->first[item + 1];
+	const struct candidate *first = model->candidates + model->first[item],
+	                       *end = model->candidates + model->first[item + 1];
 	struct lt_ballot *ballot = &election->ballots[item];
 	ballot->probability = 0;
 	for (const struct candidate *candidate = first; candidate < end; candidate++)
@@ -167,7 +181,9 @@ static void declare(const struct model *model, size_t item)
 	size_t winners = 0;
 	for (const struct candidate *candidate = first; candidate < end; candidate++)
 		if (candidate->probability > ballot->probability - 1e-9 &&
-		    (winners++ == 0 || election->lot(election->data, item, candidate->label) < election->lot(election->data, item, ballot->label)))
+		    (winners++ == 0 ||
+		        election->lot(election->data, item, candidate->label) <
+		            election->lot(election->data, item, ballot->label)))
 			ballot->label = candidate->label;
 	ballot->tied = winners > 1;
 }

@@ -1,4 +1,5 @@
-/* Each item's label from several people's, weighing each person by how they are found to confuse the classes. */
+/* Each item's label from several people's, weighing each person by how they are found to confuse the classes.
+ */
 #ifndef LT_DAWID_SKENE_H
 #define LT_DAWID_SKENE_H
 

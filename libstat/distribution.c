@@ -26,7 +26,8 @@ double lt_js_distance(const double *p, const double *q, size_t count)
 	return divergence < 1e-14 ? 0 : sqrt(fmin(1, divergence));
 }
 
-static double between_halves(const struct lt_opinions *item, size_t people, struct lt_random *random, double *first, double *second)
+static double between_halves(
+    const struct lt_opinions *item, size_t people, struct lt_random *random, double *first, double *second)
 {
 	size_t half = people / 2, wanted = half, left = people;
 	for (size_t c = 0; c < item->classes; c++) {
@@ -40,7 +41,8 @@ static double between_halves(const struct lt_opinions *item, size_t people, stru
 	return lt_js_distance(first, second, item->classes);
 }
 
-static double from_own_draws(const double *truth, size_t classes, size_t people, struct lt_random *random, double *shares)
+static double from_own_draws(
+    const double *truth, size_t classes, size_t people, struct lt_random *random, double *shares)
 {
 	for (size_t c = 0; c < classes; c++)
 		shares[c] = 0;
@@ -54,7 +56,8 @@ static double from_own_draws(const double *truth, size_t classes, size_t people,
 	return lt_js_distance(truth, shares, classes);
 }
 
-bool lt_item_distances(const struct lt_opinions *item, struct lt_random *random, struct lt_item_distances *distances)
+bool lt_item_distances(
+    const struct lt_opinions *item, struct lt_random *random, struct lt_item_distances *distances)
 {
 	LT_SCRATCH double *shares = LT_NEW(double, 3 * item->classes);
 	if (!shares)
@@ -65,11 +68,13 @@ bool lt_item_distances(const struct lt_opinions *item, struct lt_random *random,
 		people += item->votes[c];
 	for (size_t c = 0; c < item->classes; c++)
 		shares[c] = (double)item->votes[c] / (double)people;
-	*distances = (struct lt_item_distances){ .machine = lt_js_distance(item->machine, shares, item->classes),
-		.halves = between_halves(item, people, random, first, second) };
+	*distances =
+	    (struct lt_item_distances){ .machine = lt_js_distance(item->machine, shares, item->classes),
+		    .halves = between_halves(item, people, random, first, second) };
 	size_t rounds = 0;
 	for (; rounds * people < VOTES_TO_SIMULATE && people > 0; rounds++)
-		distances->perfect += from_own_draws(item->has_probabilities ? item->machine : shares, item->classes, people, random, first);
+		distances->perfect += from_own_draws(
+		    item->has_probabilities ? item->machine : shares, item->classes, people, random, first);
 	distances->perfect /= (double)rounds;
 	return true;
 }
@@ -87,7 +92,8 @@ static double resample(const double *distances, size_t n, struct lt_random *rand
 }
 
 /* The upper limit if `side` is 1, and the lower if it is -1. */
-static double bounded_limit(const double *distances, size_t n, size_t gaps, double alpha, double side, struct lt_tallied *room)
+static double bounded_limit(
+    const double *distances, size_t n, size_t gaps, double alpha, double side, struct lt_tallied *room)
 {
 	double worst = side > 0 ? 1 : 0, sum = (double)gaps * worst, draws = (double)(n + gaps);
 	for (size_t i = 0; i < n; i++) {
@@ -98,7 +104,8 @@ static double bounded_limit(const double *distances, size_t n, size_t gaps, doub
 	return sum / draws + side * lt_room_above(room, n + 1, worst, lt_leeway_for(alpha, draws, 1));
 }
 
-bool lt_mean_distance(const double *distances, size_t n, size_t gaps, double alpha, struct lt_random *random, struct lt_mean_distance *mean)
+bool lt_mean_distance(const double *distances, size_t n, size_t gaps, double alpha, struct lt_random *random,
+    struct lt_mean_distance *mean)
 {
 	*mean = (struct lt_mean_distance){ n ? 0 : NAN, NAN, NAN };
 	for (size_t i = 0; i < n; i++)
@@ -114,7 +121,8 @@ bool lt_mean_distance(const double *distances, size_t n, size_t gaps, double alp
 	qsort(means, RESAMPLES, sizeof *means, lt_descending);
 	size_t beyond = (size_t)(alpha / 2 * RESAMPLES);
 	mean->upper = fmin(1, fmax(means[beyond], bounded_limit(distances, n, gaps, alpha, 1, room)));
-	mean->lower = fmax(0, fmin(means[RESAMPLES - 1 - beyond], bounded_limit(distances, n, gaps, alpha, -1, room)));
+	mean->lower =
+	    fmax(0, fmin(means[RESAMPLES - 1 - beyond], bounded_limit(distances, n, gaps, alpha, -1, room)));
 	mean->distance = fmin(mean->upper, fmax(mean->lower, mean->distance));
 	return true;
 }

@@ -15,28 +15,31 @@ double lt_js_distance(const double *p, const double *q, size_t count);
 /* One item. Classes that nobody chose may be lumped into one, which leaves the distance as it is. */
 struct lt_opinions {
 	size_t classes;
-	const double *machine; /* adds up to 1 */
-	const size_t *votes;   /* at least two in all */
+	const double *machine;  /* adds up to 1 */
+	const size_t *votes;    /* at least two in all */
 	bool has_probabilities; /* if not, `machine` is just its label */
 };
 
 struct lt_item_distances {
 	double machine;
 	double halves;  /* between two random halves of the people */
-	double perfect; /* expected, if the people answered by the machine's probabilities, or else by their own shares */
+	double perfect; /* expected, if the people answered by the machine's probabilities, or else by their
+	                   own shares */
 };
 
 /* False if memory ran out. */
-bool lt_item_distances(const struct lt_opinions *item, struct lt_random *random, struct lt_item_distances *distances);
+bool lt_item_distances(
+    const struct lt_opinions *item, struct lt_random *random, struct lt_item_distances *distances);
 
 struct lt_mean_distance {
-	double distance; /* NaN with no items */
+	double distance;     /* NaN with no items */
 	double lower, upper; /* NaN with too few */
 };
 
 /* The mean of n items' distances, with a two-sided interval. `gaps` more items were skipped, and count at
  * their worst. False if memory ran out. */
-bool lt_mean_distance(const double *distances, size_t n, size_t gaps, double alpha, struct lt_random *random, struct lt_mean_distance *mean);
+bool lt_mean_distance(const double *distances, size_t n, size_t gaps, double alpha, struct lt_random *random,
+    struct lt_mean_distance *mean);
 
 /* max_distance is NaN if there is none. */
 enum lt_status lt_distance_status(const struct lt_mean_distance *mean, double max_distance);

@@ -1,5 +1,6 @@
 /* Whole studies are played, by the real method, on a stand-in for the corpus. Each has its own curve of error
- * against confidence, fitted to a resample of the pilot, so the forecast carries the pilot's uncertainty too. */
+ * against confidence, fitted to a resample of the pilot, so the forecast carries the pilot's uncertainty too.
+ */
 #include "libstat/forecast.h"
 
 #include <string.h>
@@ -10,7 +11,13 @@
 #include "libstat/random.h"
 
 /* A large study varies little, so fewer of them are played. */
-enum { MOST_STUDIES = 60, FEWEST_STUDIES = 10, DRAWS_IN_ALL = 40000, SMALLEST_STAND_IN = 2000, ITEMS_PER_DRAW = 5 };
+enum {
+	MOST_STUDIES = 60,
+	FEWEST_STUDIES = 10,
+	DRAWS_IN_ALL = 40000,
+	SMALLEST_STAND_IN = 2000,
+	ITEMS_PER_DRAW = 5
+};
 
 struct stage {
 	const struct lt_plan *plan;
@@ -34,11 +41,13 @@ static const struct lt_answer *read_stand_in(void *source, size_t batch, size_t 
 
 static void copy_first_items(const struct stage *stage, const struct lt_corpus *corpus)
 {
-	for (size_t batch = 0, copied = 0; copied < stage->stand_in.items && batch < corpus->batches; batch++) {
+	for (size_t batch = 0, copied = 0; copied < stage->stand_in.items && batch < corpus->batches;
+	     batch++) {
 		size_t items;
 		const struct lt_answer *answers = corpus->read(corpus->source, batch, &items);
 		items = items < stage->stand_in.items - copied ? items : stage->stand_in.items - copied;
-		memcpy(stage->answers + copied * corpus->tiers, answers, items * corpus->tiers * sizeof *answers);
+		memcpy(stage->answers + copied * corpus->tiers, answers,
+		    items * corpus->tiers * sizeof *answers);
 		copied += items;
 	}
 }
@@ -51,8 +60,10 @@ static void draw_sample(struct stage *stage)
 	for (size_t item = 0, drawn = 0; drawn < plan->draws; item++) {
 		if (lt_random_below(&stage->random, items - item) >= plan->draws - drawn)
 			continue;
-		bool is_dev = plan->contract.method == LT_SPLIT && lt_random_uniform(&stage->random) < plan->dev_fraction;
-		stage->draws[drawn] = (struct lt_checked){ is_dev ? LT_DEV : LT_CERT, false, 1, stage->answers + item * tiers, stage->wrong + drawn * tiers };
+		bool is_dev = plan->contract.method == LT_SPLIT &&
+		    lt_random_uniform(&stage->random) < plan->dev_fraction;
+		stage->draws[drawn] = (struct lt_checked){ is_dev ? LT_DEV : LT_CERT, false, 1,
+			stage->answers + item * tiers, stage->wrong + drawn * tiers };
 		drawn++;
 	}
 }
@@ -61,14 +72,19 @@ static bool answer_draws(struct stage *stage, size_t tier)
 {
 	size_t count = 0;
 	for (size_t i = 0; i < stage->pilot_count; i++) {
-		const struct lt_checked *item = stage->pilot[lt_random_below(&stage->random, stage->pilot_count)];
+		const struct lt_checked *item =
+		    stage->pilot[lt_random_below(&stage->random, stage->pilot_count)];
 		if (item->answers[tier].confidence >= 0)
-			stage->outcomes[count++] = (struct lt_outcome){ item->answers[tier].confidence, !item->wrong[tier] };
+			stage->outcomes[count++] =
+			    (struct lt_outcome){ item->answers[tier].confidence, !item->wrong[tier] };
 	}
 	struct lt_calibrator curve = { .fit = LT_IDENTITY };
-	bool ok = count == 0 || lt_calibrator_fit(&curve, lt_fit_for(count) == LT_ISOTONIC ? LT_ISOTONIC : LT_PLATT, stage->outcomes, count);
+	bool ok = count == 0 ||
+	    lt_calibrator_fit(
+	        &curve, lt_fit_for(count) == LT_ISOTONIC ? LT_ISOTONIC : LT_PLATT, stage->outcomes, count);
 	for (size_t i = 0; ok && i < stage->plan->draws; i++) {
-		double right = count ? lt_calibrator_apply(&curve, stage->draws[i].answers[tier].confidence) : 0;
+		double right =
+		    count ? lt_calibrator_apply(&curve, stage->draws[i].answers[tier].confidence) : 0;
 		stage->wrong[i * stage->stand_in.tiers + tier] = lt_random_uniform(&stage->random) >= right;
 	}
 	lt_calibrator_free(&curve);
@@ -76,7 +92,8 @@ static bool answer_draws(struct stage *stage, size_t tier)
 }
 
 /* Writes the study's coverage for target t at coverages[t * stride]. */
-static bool play_study(struct stage *stage, const struct lt_forecast *forecasts, size_t count, double *coverages, size_t stride)
+static bool play_study(
+    struct stage *stage, const struct lt_forecast *forecasts, size_t count, double *coverages, size_t stride)
 {
 	draw_sample(stage);
 	bool ok = true;
@@ -99,27 +116,31 @@ static void summarize(struct lt_forecast *forecast, double *coverages, size_t st
 		total += coverages[i];
 		met += coverages[i] > 0;
 	}
-	*forecast = (struct lt_forecast){ forecast->error, total / (double)studies, coverages[studies - 1 - studies / 10],
-		coverages[studies / 10], met / (double)studies };
+	*forecast = (struct lt_forecast){ forecast->error, total / (double)studies,
+		coverages[studies - 1 - studies / 10], coverages[studies / 10], met / (double)studies };
 }
 
 bool lt_forecast(const struct lt_plan *plan, const struct lt_corpus *corpus, const struct lt_sample *sample,
     struct lt_forecast *forecasts, size_t count)
 {
-	size_t items = (size_t)fmin((double)corpus->items, fmax(SMALLEST_STAND_IN, ITEMS_PER_DRAW * (double)plan->draws));
+	size_t items = (size_t)fmin(
+	    (double)corpus->items, fmax(SMALLEST_STAND_IN, ITEMS_PER_DRAW * (double)plan->draws));
 	size_t studies = (size_t)fmin(MOST_STUDIES, fmax(FEWEST_STUDIES, DRAWS_IN_ALL / (double)plan->draws));
 	LT_SCRATCH struct lt_answer *answers = LT_NEW(struct lt_answer, items * corpus->tiers);
 	LT_SCRATCH const struct lt_checked **pilot = LT_NEW(const struct lt_checked *, sample->count);
 	LT_SCRATCH struct lt_outcome *outcomes = LT_NEW(struct lt_outcome, sample->count);
 	LT_SCRATCH struct lt_checked *draws = LT_NEW(struct lt_checked, plan->draws);
 	LT_SCRATCH bool *wrong = LT_NEW(bool, plan->draws * corpus->tiers);
-	LT_SCRATCH double *coverages = LT_NEW(double, studies * count);
+	LT_SCRATCH double *coverages = LT_NEW(double, studies *count);
 	if (!answers || !pilot || !outcomes || !draws || !wrong || !coverages)
 		return false;
-	struct stage stage = { plan, { plan->seed }, { items, corpus->tiers, corpus->classes, 1, read_stand_in, &stage }, answers, pilot, 0, outcomes, draws, wrong };
+	struct stage stage = { plan, { plan->seed },
+		{ items, corpus->tiers, corpus->classes, 1, read_stand_in, &stage }, answers, pilot, 0,
+		outcomes, draws, wrong };
 	copy_first_items(&stage, corpus);
 	for (size_t i = 0; i < sample->count; i++)
-		if (!sample->items[i].gap && sample->items[i].use == (plan->contract.method == LT_SPLIT ? LT_DEV : LT_CERT))
+		if (!sample->items[i].gap &&
+		    sample->items[i].use == (plan->contract.method == LT_SPLIT ? LT_DEV : LT_CERT))
 			pilot[stage.pilot_count++] = &sample->items[i];
 
 	for (size_t study = 0; study < studies; study++)

@@ -14,14 +14,15 @@ struct lt_plan {
 };
 
 struct lt_forecast {
-	double error;       /* the target: the caller sets it */
-	double coverage;    /* the mean share of the corpus, with 0 for a study that certifies nothing */
-	double low, high;   /* 8 studies in 10 lie between these */
+	double error;     /* the target: the caller sets it */
+	double coverage;  /* the mean share of the corpus, with 0 for a study that certifies nothing */
+	double low, high; /* 8 studies in 10 lie between these */
 	double chance_met;
 };
 
 /* The corpus's batches must be in a random order, as an index's are. The pilot is the sample's answered
- * LT_DEV items for the split method, and its answered LT_CERT items for the pooled. False if memory ran out. */
+ * LT_DEV items for the split method, and its answered LT_CERT items for the pooled. False if memory ran out.
+ */
 bool lt_forecast(const struct lt_plan *plan, const struct lt_corpus *corpus, const struct lt_sample *sample,
     struct lt_forecast *forecasts, size_t count);
 

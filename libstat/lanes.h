@@ -16,6 +16,7 @@ struct lt_trial {
 	const struct lt_corpus *corpus;
 	const struct lt_sample *sample;
 	struct lt_verdict *verdict;
+	bool skips_outlook;
 	size_t cert, dev; /* draws, gaps included */
 	bool unequal;     /* whether the draws differ in pi */
 	/* The tier whose lanes were opened last: they are lanes[first_lane ..], and lane_of maps a class to

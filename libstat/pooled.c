@@ -51,7 +51,11 @@ static size_t first_judged(const struct lt_lane *lane, double fewest)
 	size_t s = 0;
 	while (s + 1 < lane->count && (double)lane->sets[s].n < fmin(LT_LABELS_TO_JUDGE, fewest))
 		s++;
-	return s;
+	/* Where ties make the next set far larger, it says little of a stricter one that has half the labels.
+	 */
+	size_t stricter = s > 0 ? lane->sets[s - 1].n : 0;
+	return s -
+	    (2 * (double)stricter >= fmin(LT_LABELS_TO_JUDGE, fewest) && lane->sets[s].n > 4 * stricter);
 }
 
 /* The error to expect of each set: the lowest seen in it or in a more lenient one. */
@@ -132,7 +136,8 @@ bool lt_pooled(struct lt_trial *trial)
 		walk(trial, &verdict->lanes[l], level);
 		passed = passed || verdict->lanes[l].chosen;
 	}
-	for (size_t l = 0; !passed && l < verdict->lane_count && verdict->lanes[l].count > 0; l++)
+	for (size_t l = 0;
+	     !passed && !trial->skips_outlook && l < verdict->lane_count && verdict->lanes[l].count > 0; l++)
 		lt_keep_better_outlook(&verdict->outlook, outlook_of(trial, &verdict->lanes[l], level));
 	return true;
 }

@@ -32,7 +32,8 @@ static double weight_of(const struct design *design, const struct lt_observation
 	return observation->count * design->growth / pi_of(design, observation);
 }
 
-/* The square root of the finite-corpus correction. Even a census keeps a little room, so that no interval is empty. */
+/* The square root of the finite-corpus correction. Even a census keeps a little room, so that no interval is
+ * empty. */
 static double unsampled(const struct design *design, double pi)
 {
 	return sqrt(fmax(1 - pi, 1 / design->total_weight));
@@ -54,7 +55,8 @@ static void read_design(struct design *design)
 	bool missed = lt_pi_differs(problem->lowest_pi, lowest) &&
 	    (!uniform || lt_binom_at_most((size_t)draws, (size_t)problem->items, lowest) < 1e-3);
 	design->pi_scale = design->growth * (uniform && !missed ? draws / problem->items / lowest : 1);
-	design->lowest_pi = fmin(1, design->pi_scale * (missed && (uniform || problem->items == 0) ? problem->lowest_pi : lowest));
+	design->lowest_pi = fmin(
+	    1, design->pi_scale * (missed && (uniform || problem->items == 0) ? problem->lowest_pi : lowest));
 	design->draws = draws * design->growth;
 	for (const struct lt_observation *at = first; at < end; at++) {
 		design->total_weight += weight_of(design, at);
@@ -106,7 +108,8 @@ static double limit(const struct design *design, double weight, struct lt_leeway
 	for (size_t i = 0; i < problem->count; i++) {
 		const struct lt_observation *at = &problem->observations[i];
 		double residual = (isnan(at->truth) ? extreme : at->truth) - powered(weight, at->machine);
-		design->room[i] = (struct lt_tallied){ isnan(residual) ? bound : residual, at->count * design->growth };
+		design->room[i] =
+		    (struct lt_tallied){ isnan(residual) ? bound : residual, at->count * design->growth };
 		mean += design->room[i].value * weight_of(design, at) / design->total_weight;
 	}
 	/* Each draw's pull on the estimate, on a scale where their plain mean has the design's variance. */
@@ -117,14 +120,16 @@ static double limit(const struct design *design, double weight, struct lt_leeway
 	}
 	bound = (bound - mean) * scale * unsampled(design, design->lowest_pi) / design->lowest_pi;
 	double room = lt_room_above(design->room, problem->count, bound, leeway);
-	return fmin(problem->high, fmax(problem->low, powered(weight, problem->machine_mean) + mean + side * room));
+	return fmin(
+	    problem->high, fmax(problem->low, powered(weight, problem->machine_mean) + mean + side * room));
 }
 
 static double point_estimate(const struct design *design, double weight)
 {
 	const struct lt_ppi_problem *problem = design->problem;
 	double total = 0, sum = 0;
-	for (const struct lt_observation *at = problem->observations; at < problem->observations + problem->count; at++) {
+	for (const struct lt_observation *at = problem->observations;
+	     at < problem->observations + problem->count; at++) {
 		if (!isnan(at->truth)) {
 			total += weight_of(design, at);
 			sum += weight_of(design, at) * (at->truth - powered(weight, at->machine));
@@ -135,7 +140,8 @@ static double point_estimate(const struct design *design, double weight)
 
 static struct lt_interval interval_at(const struct design *design, double weight, struct lt_leeway leeway)
 {
-	struct lt_interval interval = { point_estimate(design, weight), limit(design, weight, leeway, -1), limit(design, weight, leeway, 1) };
+	struct lt_interval interval = { point_estimate(design, weight), limit(design, weight, leeway, -1),
+		limit(design, weight, leeway, 1) };
 	interval.estimate = fmin(interval.upper, fmax(interval.lower, interval.estimate));
 	return interval;
 }
@@ -155,7 +161,8 @@ static void add_machine(const struct design *design, struct lt_estimate *estimat
 	double to_beat = INFINITY;
 	for (int part = (int)parts; fitted > 0 && part > 0; part--) {
 		struct lt_interval interval = interval_at(design, fitted * part / parts, leeway);
-		/* Limits that were cut off at an end of the scale are narrow only because the estimate fell outside it. */
+		/* Limits that were cut off at an end of the scale are narrow only because the estimate fell
+		 * outside it. */
 		if (interval.estimate == design->problem->low || interval.estimate == design->problem->high)
 			continue;
 		if (!(width_of(interval) < worth_it * to_beat))
@@ -183,33 +190,14 @@ bool lt_ppi(const struct lt_ppi_problem *problem, double growth, struct lt_estim
 	estimate->n = design.answered;
 	estimate->weight = 0;
 	if (design.answered < LT_PPI_LABELS) {
-		estimate->with_machine.estimate = estimate->people_alone.estimate = point_estimate(&design, 0);
+		estimate->with_machine.estimate = estimate->people_alone.estimate =
+		    point_estimate(&design, 0);
 		return true;
 	}
-	estimate->with_machine = estimate->people_alone = interval_at(&design, 0, lt_leeway_for(problem->alpha, design.kish, 1));
+	estimate->with_machine = estimate->people_alone =
+	    interval_at(&design, 0, lt_leeway_for(problem->alpha, design.kish, 1));
 	add_machine(&design, estimate);
-	estimate->effective_n = design.kish * pow(width_of(estimate->people_alone) / width_of(estimate->with_machine), 2);
-	return true;
-}
-
-bool lt_ppi_growth_for(const struct lt_ppi_problem *problem, double width, double *growth)
-{
-	/* Widths fall about as the square root of the size, so doubling and then halving the step is quick. */
-	const double absurd = 1e12;
-	double enough = 1, short_of = 1;
-	for (bool bracketed = false; !bracketed || enough / short_of > 1.01;) {
-		double tried = bracketed ? sqrt(enough * short_of) : enough;
-		struct lt_estimate estimate;
-		if (!lt_ppi(problem, tried, &estimate))
-			return false;
-		if (width_of(estimate.with_machine) <= width || tried > absurd) {
-			enough = tried;
-			bracketed = true;
-		} else {
-			short_of = tried;
-			enough = bracketed ? enough : 2 * tried;
-		}
-	}
-	*growth = enough;
+	estimate->effective_n =
+	    design.kish * pow(width_of(estimate->people_alone) / width_of(estimate->with_machine), 2);
 	return true;
 }

@@ -23,7 +23,7 @@ struct lt_ppi_problem {
 	double low, high; /* people's values lie between these, and low < high */
 	/* The machine's values over the corpus. With a mean of NaN the machine is not used. */
 	double machine_mean, machine_low, machine_high;
-	double items;     /* in the corpus; 0 if that is unknown, as for the items that truly are of a class */
+	double items; /* in the corpus; 0 if that is unknown, as for the items that truly are of a class */
 	double lowest_pi; /* of the whole design, which may have strata that these observations missed */
 	double alpha;
 };
@@ -43,9 +43,5 @@ struct lt_estimate {
 /* With a `growth` other than 1, gives what to expect of a like sample that many times as large.
  * False if memory ran out. */
 bool lt_ppi(const struct lt_ppi_problem *problem, double growth, struct lt_estimate *estimate);
-
-/* The least growth, from 1 up, that is expected to bring the interval to this width. Where even the whole
- * corpus would not do, it is the growth that a larger one would need. */
-bool lt_ppi_growth_for(const struct lt_ppi_problem *problem, double width, double *growth);
 
 #endif

@@ -42,15 +42,37 @@ static void conclude(struct lt_verdict *verdict)
 		verdict->outlook = (struct lt_outlook){ LT_INSUFFICIENT, LT_UNEQUAL, NAN, 0, NAN };
 }
 
+static bool run_trial(struct lt_trial trial)
+{
+	bool ok =
+	    begin(&trial) && (trial.contract->method == LT_POOLED ? lt_pooled(&trial) : lt_split(&trial));
+	free(trial.lane_of);
+	conclude(trial.verdict);
+	return ok;
+}
+
 static bool run_method(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
     const struct lt_sample *sample, struct lt_verdict *verdict)
 {
-	struct lt_trial trial = {
-		.contract = contract, .corpus = corpus, .sample = sample, .verdict = verdict
-	};
-	bool ok = begin(&trial) && (contract->method == LT_POOLED ? lt_pooled(&trial) : lt_split(&trial));
-	free(trial.lane_of);
-	conclude(verdict);
+	return run_trial((struct lt_trial){
+	    .contract = contract, .corpus = corpus, .sample = sample, .verdict = verdict });
+}
+
+bool lt_certified_share(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
+    const struct lt_sample *sample, double *share)
+{
+	struct lt_verdict verdict;
+	bool ok = run_trial((struct lt_trial){ .contract = contract,
+	    .corpus = corpus,
+	    .sample = sample,
+	    .verdict = &verdict,
+	    .skips_outlook = true });
+	*share = 0;
+	for (const struct lt_lane *lane = verdict.lanes; ok && lane < verdict.lanes + verdict.lane_count;
+	     lane++)
+		if (lane->chosen && lane->chosen->passed)
+			*share += (double)lane->chosen->items / (double)corpus->items;
+	lt_verdict_free(&verdict);
 	return ok;
 }
 

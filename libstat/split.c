@@ -240,7 +240,8 @@ static void find_outlook(const struct lt_trial *trial)
 bool lt_split(struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
-	if (trial->corpus->tiers > 1 && !expect_of_last_alone(trial, &verdict->expected_coverage_of_last))
+	if (trial->corpus->tiers > 1 && !trial->skips_outlook &&
+	    !expect_of_last_alone(trial, &verdict->expected_coverage_of_last))
 		return false;
 	if (!choose(trial, 0, &verdict->expected_coverage))
 		return false;
@@ -253,7 +254,7 @@ bool lt_split(struct lt_trial *trial)
 		if (verdict->lanes[l].chosen &&
 		    test_choice(trial, &verdict->lanes[l], verdict->level / (double)tested))
 			passed = true;
-	if (!passed)
+	if (!passed && !trial->skips_outlook)
 		find_outlook(trial);
 	return true;
 }

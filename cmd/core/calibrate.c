@@ -31,7 +31,7 @@ static GArray *outcomes_of(LtJudge *judge, const LtPeople *people, size_t tier)
 		if (!entry || !entry->label || signbit(entry->confidence))
 			continue;
 		struct lt_value machine = lt_judge_machine(judge, tier, item, entry),
-		                truth = lt_judge_people(judge, item->requested).value;
+		                truth = lt_judge_people(judge, item, LT_REQUESTED_ANSWERS).value;
 		struct lt_outcome outcome = { entry->confidence, lt_judge_agrees(judge, &machine, &truth) };
 		g_array_append_val(outcomes, outcome);
 	}

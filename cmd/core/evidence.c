@@ -4,6 +4,9 @@
 #include "libio/number.h"
 #include "libstat/randomness.h"
 
+/* A spreadsheet may have rounded pi by this share. */
+static const double pi_rounding = 0.01;
+
 static inline struct lt_answer answer_of(const LtEvidence *evidence, const struct lt_entry *entry)
 {
 	if (!entry || entry->label == 0 || entry->confidence < evidence->floor)
@@ -42,14 +45,15 @@ static void add_item(
 	const LtCascade *cascade = evidence->cascade;
 	g_autofree const struct lt_entry **entries = g_new0(const struct lt_entry *, cascade->tiers + 1);
 	lt_cascade_find(cascade, item->key, entries);
-	/* An extra item with no blind answer counts as right, which is the harder case for what is delivered.
-	 */
-	struct lt_answers said = lt_is_draw(item) ? item->requested : item->blind;
-	struct lt_value truth = said.count ? lt_judge_people(judge, said).value : (struct lt_value){ 0 };
+	/* An item labelled outside the requests counts as right, which is the harder case for what is
+	 * delivered. */
+	bool judged = evidence->judges && item->requested.count > 0;
+	struct lt_value truth =
+	    judged ? lt_judge_people(judge, item, LT_REQUESTED_ANSWERS).value : (struct lt_value){ 0 };
 	for (size_t tier = 0; tier < cascade->tiers; tier++) {
 		struct lt_answer answer = answer_of(evidence, entries[tier]);
 		bool wrong = checked.gap;
-		if (said.count && answer.confidence >= 0) {
+		if (judged && answer.confidence >= 0) {
 			struct lt_value machine = lt_judge_machine(judge, tier, item, entries[tier]);
 			wrong = !lt_judge_agrees(judge, &machine, &truth);
 		}
@@ -75,7 +79,7 @@ static size_t count_classes(const LtJudge *judge)
 	return classes + 1;
 }
 
-LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor, bool use_dev)
+static LtEvidence *gather(LtJudge *judge, const LtPeople *people, double floor, bool use_dev, bool judges)
 {
 	const LtCascade *cascade = judge->cascade;
 	LtEvidence *evidence = g_new(LtEvidence, 1);
@@ -83,13 +87,14 @@ LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor
 		                      read_partition, evidence },
 		.cascade = cascade,
 		.floor = floor,
+		.judges = judges,
 		.left = lt_keymap_new(people->items->len),
 		.batch = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
 		.items = g_array_new(FALSE, FALSE, sizeof(struct lt_checked)),
 		.answers = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
 		.wrong = g_array_new(FALSE, FALSE, sizeof(bool)) };
 
-	bool leave = lt_outside_labels_leave(judge, people);
+	bool leave = judges && lt_outside_labels_leave(judge, people);
 	for (guint i = 0; i < people->items->len; i++) {
 		struct lt_item *item = lt_people_item(people, i);
 		if (item->outside && leave) {
@@ -116,6 +121,17 @@ LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor
 	return evidence;
 }
 
+LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor, bool use_dev)
+{
+	return gather(judge, people, floor, use_dev, true);
+}
+
+void lt_require_random_draws(LtJudge *judge, const LtPeople *people)
+{
+	g_autoptr(LtEvidence) evidence = gather(judge, people, 0, false, false);
+	lt_require_random(evidence, people);
+}
+
 void lt_evidence_free(LtEvidence *evidence)
 {
 	g_array_unref(evidence->batch);
@@ -124,6 +140,37 @@ void lt_evidence_free(LtEvidence *evidence)
 	g_array_unref(evidence->wrong);
 	g_free(evidence->left);
 	g_free(evidence);
+}
+
+/* A uniform sample's pi is its size over the corpus's. NaN if the sample does not say. */
+static double items_when_drawn(const LtPeople *people, double *shared_pi)
+{
+	double pi = NAN;
+	size_t size = 0;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (isnan(item->pi))
+			continue;
+		if (!item->draw || lt_pi_differs(item->pi, pi))
+			return NAN;
+		pi = item->pi;
+		size = MAX(size, item->draw);
+	}
+	*shared_pi = pi;
+	return (double)size / pi;
+}
+
+/* A sample whose last rows were cut off also seems to be of fewer items. But its pi is still a whole number
+ * of draws from this corpus, which that of a smaller corpus seldom is. */
+static void require_same_corpus(const LtEvidence *evidence, const LtPeople *people, const char *file)
+{
+	double pi = NAN, then = items_when_drawn(people, &pi), now = (double)evidence->cascade->items;
+	if (then < (1 - pi_rounding) * now && fabs(then - round(then)) < 1e-8 * then &&
+	    fabs(pi * now - round(pi * now)) > 0.01)
+		lt_die(
+		    "%s: going by its draw and pi columns, this is a sample of %s items, and the predictions have %s; if items were added, draw again from all of them, with the same seed and --answers",
+		    file, lt_format_count((size_t)round(then)).text,
+		    lt_format_count(evidence->cascade->items).text);
 }
 
 void lt_require_random(const LtEvidence *evidence, const LtPeople *people)
@@ -138,6 +185,8 @@ void lt_require_random(const LtEvidence *evidence, const LtPeople *people)
 			    item->first->file, item->first->line, item->draw, cascade->items);
 		example = lt_is_draw(item) ? item->first : example;
 	}
+	if (example)
+		require_same_corpus(evidence, people, example->file);
 	struct lt_skew skew;
 	lt_need_memory(lt_find_skew(&evidence->corpus, &evidence->sample, &skew));
 	if (!example || !(skew.p < LT_PLAINLY))
@@ -153,35 +202,16 @@ void lt_require_random(const LtEvidence *evidence, const LtPeople *people)
 	    lt_format_percent(skew.corpus_share).text);
 }
 
-/* A uniform sample's pi is its size over the corpus's. NaN if the sample does not say. */
-static double items_when_drawn(const LtPeople *people)
-{
-	double pi = NAN;
-	size_t size = 0;
-	for (guint i = 0; i < people->items->len; i++) {
-		const struct lt_item *item = lt_people_item(people, i);
-		if (isnan(item->pi))
-			continue;
-		if (!item->draw || lt_pi_differs(item->pi, pi))
-			return NAN;
-		pi = item->pi;
-		size = MAX(size, item->draw);
-	}
-	return round((double)size / pi);
-}
-
 void lt_evidence_notes(const LtEvidence *evidence, const LtPeople *people, GPtrArray *notes)
 {
-	const double rounding = 0.01;
-	double then = items_when_drawn(people);
-	if (then < (1 - rounding) * (double)evidence->cascade->items)
+	double pi, then = round(items_when_drawn(people, &pi));
+	if (then < (1 - pi_rounding) * (double)evidence->cascade->items)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
 		        "Going by its draw and pi columns, the sample is of %s items, and the predictions have %s. That is harmless if its last rows were cut off. But if items were added after it was drawn, this result does not hold: draw again from all of them.",
 		        lt_format_count((size_t)then).text, lt_format_count(evidence->cascade->items).text));
 	if (!people->numbered && evidence->cert + evidence->dev > 0)
-		g_ptr_array_add(notes,
-		    g_strdup("The labels have no draw column, so skipped items could not be checked."));
+		g_ptr_array_add(notes, g_strdup(LT_SKIPS_UNCHECKED));
 	if (evidence->removed)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(

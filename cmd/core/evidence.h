@@ -16,6 +16,7 @@ typedef struct {
 
 	const LtCascade *cascade;
 	double floor;
+	bool judges; /* if not, only the draws and the machine's answers are filled in */
 	LtKeymap *left;
 	GArray *batch, *items, *answers, *wrong;
 } LtEvidence;
@@ -27,6 +28,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtEvidence, lt_evidence_free)
 
 /* Dies if the draws are plainly not a random sample of the corpus. */
 void lt_require_random(const LtEvidence *evidence, const LtPeople *people);
+
+/* The same check, for a contract that needs no other evidence. */
+void lt_require_random_draws(LtJudge *judge, const LtPeople *people);
+
+#define LT_SKIPS_UNCHECKED "The labels have no draw column, so skipped items could not be checked."
+#define LT_NOT_LOGGED \
+	"This look was not logged. Its confidence holds for one test: trying again with more labels, another target or another model adds to the chance of a false claim."
 
 /* Adds, as new strings, what the user should know of which labels counted. */
 void lt_evidence_notes(const LtEvidence *evidence, const LtPeople *people, GPtrArray *notes);

@@ -118,30 +118,17 @@ static struct routing route_only_row(
 	return routing;
 }
 
-/* The row is that of the tier that took the item; else of the last that answered; else of the last that has
- * one. */
 static struct routing route_item(const struct lt_delivery *delivery, const struct workspace *workspace,
     const struct lt_prediction *prediction)
 {
-	const LtCascade *cascade = delivery->cascade;
-	const struct lt_rule *rule = &delivery->permit->rule;
-	const struct lt_entry **entries = workspace->entries;
-	if (!lt_cascade_find(cascade, prediction->key, entries))
-		return (struct routing){ 0 };
-	size_t tiers = cascade->tiers, shown = tiers;
-	for (size_t tier = 0; tier < tiers; tier++) {
-		const struct lt_entry *entry = entries[tier];
-		const struct lt_class *known =
-		    entry && rule->classes > 1 ? lt_cascade_class(cascade, tier, entry->label) : NULL;
-		workspace->answers[tier] = lt_permit_answer(delivery->permit,
-		    entry && entry->label ? entry->confidence : LT_UNANSWERED, known ? known->text : NULL);
-		if (entry && (entry->label || shown == tiers || !entries[shown]->label))
-			shown = tier;
-	}
-	size_t taker = lt_rule_route(rule, workspace->answers, tiers);
-	shown = taker < tiers ? taker : shown;
-	return (struct routing){ entries[shown] && lt_entry_part(entries[shown]) == prediction->part->code,
-		shown, taker < tiers && lt_rule_gate(rule, taker, workspace->answers[taker].label)->accepts };
+	struct routing routing = { 0 };
+	if (!lt_cascade_find(delivery->cascade, prediction->key, workspace->entries))
+		return routing;
+	routing.tier = lt_route_item(
+	    delivery->permit, delivery->cascade, workspace->entries, workspace->answers, &routing.accepted);
+	const struct lt_entry *shown = workspace->entries[routing.tier];
+	routing.this_row = shown && lt_entry_part(shown) == prediction->part->code;
+	return routing;
 }
 
 /* A number that may have a decimal comma. */

@@ -48,7 +48,7 @@ static void resolve_finals(struct lt_delivery *delivery)
 	for (guint i = 0; i < people->items->len; i++)
 		if (lt_people_item(people, i)->all.count > 0)
 			delivery->finals[i] =
-			    lt_judge_people(delivery->judge, lt_people_item(people, i)->all);
+			    lt_judge_people(delivery->judge, lt_people_item(people, i), LT_ALL_ANSWERS);
 }
 
 static void meet_predictions(const struct export_job *job, struct lt_delivery *delivery, const LtIndex *index)

@@ -114,8 +114,9 @@ void lt_join_free(LtJoin *join)
 json_t *lt_describe_subject(const LtJudge *judge)
 {
 	const LtCascade *cascade = judge->cascade;
-	g_autofree char *digest = lt_cascade_digest(cascade), *meaning = lt_judge_meaning(judge);
-	return json_pack("{s:o, s:o, s:s, s:{s:s, s:o}}", "cascade", lt_json_strings(cascade->names),
+	g_autofree char *digest = lt_cascade_digest(cascade),
+	                *meaning = judge->grades_machine ? lt_judge_meaning(judge) : NULL;
+	return json_pack("{s:o, s:o, s:s*, s:{s:s, s:o}}", "cascade", lt_json_strings(cascade->names),
 	    "scheme", lt_scheme_to_json(judge->scheme), "wrong_if", meaning, "predictions", "digest", digest,
 	    "items", lt_json_count(cascade->items));
 }

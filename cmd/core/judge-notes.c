@@ -9,8 +9,7 @@ static void note_unknown_labels(const LtJudge *judge, GPtrArray *notes)
 	g_autoptr(GList) labels = g_list_sort(g_hash_table_get_keys(judge->unknown), (GCompareFunc)strcmp);
 	if (!labels || lt_spellings_list(judge->known)->len == 0)
 		return;
-	GString *note =
-	    g_string_new("People gave labels that the machine never does, which count against it: ");
+	GString *note = g_string_new("People gave labels that the machine never does: ");
 	size_t shown = 0, count = g_hash_table_size(judge->unknown);
 	for (const GList *label = labels; label && shown < most_shown; label = label->next)
 		g_string_append_printf(note, "%s%s (nearest: %s)", shown++ ? ", " : "", lt_q(label->data),
@@ -47,8 +46,8 @@ void lt_judge_notes(const LtJudge *judge, GPtrArray *notes)
 		    g_strdup_printf(
 		        "The machine writes %s in more than one way, and each counts as a label of its own. If they are one, list the labels with --scheme-labels.",
 		        lt_q(lt_spellings_twin(judge->known))));
-	if (scheme->family != LT_MULTILABEL && scheme->tolerance > 0 && !scheme->labels &&
-	    isnan(scheme->min) && !isnan(judge->min))
+	if (judge->grades_machine && scheme->family != LT_MULTILABEL && scheme->tolerance > 0 &&
+	    !scheme->labels && isnan(scheme->min) && !isnan(judge->min))
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
 		        "The scale was taken to run from %s to %s, going by the machine's labels. State it with --min-value and --max-value.",

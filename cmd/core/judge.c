@@ -2,7 +2,6 @@
 
 #include "libio/hash.h"
 #include "libio/number.h"
-#include "libstat/consensus.h"
 
 static void *own(LtJudge *judge, void *memory)
 {
@@ -15,10 +14,18 @@ static uint64_t hash_of(const char *text)
 	return XXH3_64bits(text, strlen(text));
 }
 
-static void settle_family(LtScheme *scheme, const LtCascade *cascade)
+/* A bit for each kind of label that people gave. */
+static unsigned kinds_of(const LtPeople *people)
 {
-	struct lt_tally tally = cascade ? lt_cascade_tally(cascade) : LT_NO_ROWS;
-	unsigned kinds = tally.kinds & ~(1U << LT_NO_LABEL);
+	unsigned kinds = 0;
+	for (guint i = 0; i < people->answers->len; i++)
+		kinds |= 1U << ((const struct lt_response *)people->answers->pdata[i])->kind;
+	return kinds;
+}
+
+static void settle_family(LtScheme *scheme, const LtCascade *cascade, const LtPeople *people)
+{
+	unsigned kinds = cascade ? lt_cascade_tally(cascade).kinds & ~(1U << LT_NO_LABEL) : kinds_of(people);
 	if (scheme->family == LT_FAMILIES)
 		scheme->family = kinds == 1U << LT_SET ? LT_MULTILABEL : LT_NOMINAL;
 	if (isnan(scheme->tolerance))
@@ -26,6 +33,10 @@ static void settle_family(LtScheme *scheme, const LtCascade *cascade)
 	if (scheme->family == LT_NOMINAL && scheme->tolerance > 0)
 		lt_die(
 		    "--tolerance needs labels with a distance; add --family ordinal, continuous or multilabel");
+	if (scheme->truth == LT_DAWID_SKENE && scheme->family != LT_NOMINAL && scheme->family != LT_ORDINAL)
+		lt_die(
+		    "--truth dawid_skene needs nominal or ordinal labels; %s ones resolve to the median or the medoid",
+		    lt_family_names[scheme->family]);
 	if (!cascade || kinds == 0)
 		return;
 	if (kinds & 1U << LT_STRUCTURE && !(kinds & (1U << LT_WORD | 1U << LT_NUMBER)))
@@ -39,14 +50,6 @@ static void settle_family(LtScheme *scheme, const LtCascade *cascade)
 		lt_die(
 		    "%s: --family multilabel needs labels that are JSON arrays, such as [\"cat\", \"dog\"], and there are none",
 		    cascade->file);
-}
-
-static const struct lt_response *first_word(const LtPeople *people)
-{
-	for (guint i = 0; i < people->answers->len; i++)
-		if (((const struct lt_response *)people->answers->pdata[i])->kind != LT_NUMBER)
-			return people->answers->pdata[i];
-	return NULL;
 }
 
 /* An unstated scale is read off the machine's labels alone, so that what counts as wrong is fixed before any
@@ -66,7 +69,7 @@ static void settle_scale(LtJudge *judge, const LtPeople *people)
 		scheme->labels ? scheme->spelled->len - 1 : judge->max - judge->min };
 	if (scheme->family != LT_ORDINAL || scheme->labels || !isnan(scheme->min))
 		return;
-	if (tally.kinds & 1U << LT_WORD || first_word(people)) {
+	if (tally.kinds & 1U << LT_WORD || kinds_of(people) & ~(1U << LT_NUMBER)) {
 		if (scheme->tolerance > 0)
 			lt_die(
 			    "some ordinal labels are not numbers, so their order is unknown; list the scale with --scheme-labels low,middle,high");
@@ -114,10 +117,13 @@ static void learn_spellings(LtJudge *judge)
 
 LtJudge *lt_judge_new(LtScheme *scheme, const LtCascade *cascade, const LtPeople *people)
 {
-	settle_family(scheme, cascade);
+	settle_family(scheme, cascade, people);
 	LtJudge *judge = g_new(LtJudge, 1);
 	*judge = (LtJudge){ .scheme = scheme,
 		.cascade = cascade,
+		.people = people,
+		.grades_machine = true,
+		.by_spelling = g_new0(struct lt_judged, people->spellings),
 		.tolerance = scheme->tolerance,
 		.known = lt_spellings_new(),
 		.spellings = g_array_new(FALSE, FALSE, sizeof(struct lt_cell)),
@@ -130,6 +136,10 @@ LtJudge *lt_judge_new(LtScheme *scheme, const LtCascade *cascade, const LtPeople
 
 void lt_judge_free(LtJudge *judge)
 {
+	for (size_t set = 0; set < LT_ANSWER_SETS; set++)
+		g_clear_pointer(&judge->verdicts[set], lt_verdicts_free);
+	g_clear_pointer(&judge->theirs, lt_spellings_free);
+	g_free(judge->by_spelling);
 	lt_spellings_free(judge->known);
 	g_array_unref(judge->spellings);
 	g_hash_table_unref(judge->unknown);
@@ -164,8 +174,50 @@ static struct lt_value value_of(LtJudge *judge, const char *canonical)
 	return value;
 }
 
-/* The known spelling of what someone typed, with its cell; or, for a label that is not known, what they
- * typed. */
+static int most_used_first(const void *left, const void *right, void *uses)
+{
+	guint a = GPOINTER_TO_UINT(g_hash_table_lookup(uses, left)),
+	      b = GPOINTER_TO_UINT(g_hash_table_lookup(uses, right));
+	return a != b ? (a > b ? -1 : 1) : strcmp(left, right);
+}
+
+static void count_use(GHashTable *uses, const char *label, guint count)
+{
+	g_hash_table_insert(uses, g_strdup(label),
+	    GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(uses, label)) + count));
+}
+
+/* Where neither a scheme nor the machine says how a label is spelled, most people do. */
+static LtSpellings *spellings_of(const LtPeople *people)
+{
+	g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autofree guint *counts = g_new0(guint, people->spellings);
+	for (guint i = 0; i < people->answers->len; i++)
+		counts[((const struct lt_response *)people->answers->pdata[i])->spelling]++;
+	for (guint i = 0; i < people->answers->len; i++) {
+		const struct lt_response *answer = people->answers->pdata[i];
+		guint count = counts[answer->spelling];
+		g_autoptr(GPtrArray) members = count ? lt_set_members(answer->label) : NULL;
+		for (guint m = 0; count && m < (members ? members->len : 1); m++)
+			count_use(uses, members ? members->pdata[m] : answer->label, count);
+		counts[answer->spelling] = 0;
+	}
+	LtSpellings *spellings = lt_spellings_new();
+	g_autoptr(GList) labels = g_list_sort_with_data(g_hash_table_get_keys(uses), most_used_first, uses);
+	for (const GList *label = labels; label; label = label->next)
+		if (lt_spellings_find(spellings, label->data) < 0)
+			lt_spellings_add(spellings, label->data);
+	return spellings;
+}
+
+static const char *as_people_spell(LtJudge *judge, const char *canonical)
+{
+	judge->theirs = judge->theirs ? judge->theirs : spellings_of(judge->people);
+	gssize place = lt_spellings_find(judge->theirs, canonical);
+	return place < 0 ? canonical : lt_spellings_list(judge->theirs)->pdata[place];
+}
+
+/* The spelling that stands for what someone typed. Its cell is set if it may differ. */
 static const char *respell(
     LtJudge *judge, const struct lt_response *answer, const char *typed, struct lt_cell *cell)
 {
@@ -182,9 +234,12 @@ static const char *respell(
 		lt_die(
 		    "%s:%zu: 'NA' may be a label or R's blank; write the table with na = \"\", or list the labels with --scheme-labels",
 		    answer->file, answer->line);
+	const char *label = as_people_spell(judge, typed);
+	if (!g_str_equal(label, typed))
+		*cell = lt_string_cell(label);
 	if (judge->metric.family != LT_ORDINAL)
-		g_hash_table_add(judge->unknown, g_strdup(typed));
-	return typed;
+		g_hash_table_add(judge->unknown, g_strdup(label));
+	return label;
 }
 
 static struct lt_judged judge_set(LtJudge *judge, const struct lt_response *answer)
@@ -205,7 +260,7 @@ static struct lt_judged judge_set(LtJudge *judge, const struct lt_response *answ
 		.cell = { as_typed ? answer->typed.text : lt_text_of(text), LT_LITERAL } };
 }
 
-static struct lt_judged judge_answer(LtJudge *judge, const struct lt_response *answer)
+static struct lt_judged read_answer(LtJudge *judge, const struct lt_response *answer)
 {
 	const LtScheme *scheme = judge->scheme;
 	if (scheme->family == LT_MULTILABEL ||
@@ -229,46 +284,60 @@ static struct lt_judged judge_answer(LtJudge *judge, const struct lt_response *a
 		.cell = cell.type == LT_ABSENT ? answer->typed : cell };
 }
 
-struct lt_judged lt_judge_people(LtJudge *judge, struct lt_answers answers)
+struct lt_judged lt_judge_answer(LtJudge *judge, const struct lt_response *answer)
 {
-	g_autofree struct lt_judged *judged = g_new(struct lt_judged, answers.count);
-	g_autofree struct lt_value *values = g_new(struct lt_value, answers.count);
-	g_autofree uint64_t *lots = g_new(uint64_t, answers.count);
-	bool saw_machine = false;
-	for (size_t i = 0; i < answers.count; i++) {
-		judged[i] = judge_answer(judge, answers.at[i]);
-		values[i] = judged[i].value;
-		lots[i] = lt_rank(answers.at[i]->key, lt_order(values[i].label, "tie"));
-		saw_machine = saw_machine || answers.at[i]->saw_machine;
-	}
-	struct lt_consensus consensus = lt_consensus(&judge->metric, values, lots, answers.count);
-	struct lt_judged result = judged[consensus.chosen];
-	if (judge->metric.family == LT_CONTINUOUS && consensus.position != result.value.position) {
-		const char *median = own(judge, g_strdup(lt_format_number(lt_tidy(consensus.position)).text));
-		result = (struct lt_judged){ .value = value_of(judge, median),
-			.cell = { lt_text_of(median), LT_LITERAL } };
-	}
-	result.saw_machine = saw_machine;
-	judge->ties += consensus.tied;
-	return result;
+	struct lt_judged *judged = &judge->by_spelling[answer->spelling];
+	if (!judged->cell.text.at)
+		*judged = read_answer(judge, answer);
+	return *judged;
+}
+
+bool lt_judge_class(LtJudge *judge, const char *name, uint64_t *label)
+{
+	g_autoptr(GString) canonical = g_string_new(NULL);
+	lt_label_canonical(lt_text_of(name), false, canonical);
+	gssize place = lt_spellings_find(judge->known, canonical->str);
+	if (place < 0 && judge->scheme->labels)
+		return false;
+	*label = value_of(judge,
+	    place < 0 ? as_people_spell(judge, canonical->str)
+	              : lt_spellings_list(judge->known)->pdata[place])
+	             .label;
+	return true;
+}
+
+const struct lt_kept *lt_kept_row(const LtCascade *cascade, size_t tier, const struct lt_item *item)
+{
+	const struct lt_kept *kept = lt_index_kept(cascade->index, item->key, cascade->streams[tier]);
+	if (!kept)
+		lt_die(
+		    "%s: this needs the whole row of id %s, and the index did not keep it; make it with lt-scan --labels %s",
+		    cascade->file, lt_q(item->first->id), item->first->file);
+	return kept;
+}
+
+const char *lt_judge_machine_label(
+    LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry)
+{
+	const struct lt_class *known = lt_cascade_class(judge->cascade, tier, entry->label);
+	if (known)
+		return known->text;
+	GString *canonical = g_string_new(NULL);
+	struct lt_text label = lt_text_of(lt_kept_row(judge->cascade, tier, item)->label);
+	lt_scheme_admit(judge->scheme, lt_label_canonical(label, false, canonical), canonical);
+	return own(judge, g_string_free(canonical, FALSE));
 }
 
 struct lt_value lt_judge_machine(
     LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry)
 {
-	const LtCascade *cascade = judge->cascade;
-	const struct lt_class *known = lt_cascade_class(cascade, tier, entry->label);
-	if (known)
-		return value_of(judge, known->text);
-	const struct lt_kept *kept = lt_index_kept(cascade->index, item->key, cascade->streams[tier]);
-	if (!kept)
-		lt_die(
-		    "%s: the index has too many distinct labels to hold them, and did not keep the row of id %s; make it with lt-scan --labels %s",
-		    cascade->file, lt_q(item->first->id), item->first->file);
-	g_autoptr(GString) canonical = g_string_new(NULL);
-	lt_scheme_admit(
-	    judge->scheme, lt_label_canonical(lt_text_of(kept->label), false, canonical), canonical);
-	return value_of(judge, canonical->str);
+	return value_of(judge, lt_judge_machine_label(judge, tier, item, entry));
+}
+
+struct lt_judged lt_judge_number(LtJudge *judge, double number)
+{
+	const char *text = own(judge, g_strdup(lt_format_number(lt_tidy(number)).text));
+	return (struct lt_judged){ .value = value_of(judge, text), .cell = { lt_text_of(text), LT_LITERAL } };
 }
 
 bool lt_judge_agrees(const LtJudge *judge, const struct lt_value *machine, const struct lt_value *people)

@@ -14,7 +14,7 @@ static struct lt_options options;
 static struct {
 	GStrv files, labels, columns;
 	char *threads, *schema, *source, *cascade, *family, *tolerance, *scheme_labels, *min, *max,
-	    *confidence;
+	    *confidence, *truth, *seed;
 	gboolean help, version;
 } given;
 
@@ -29,9 +29,9 @@ static const struct {
 	{ LT_CONTRACT_OPTIONS,
 	    LT_OPTION("contract", 0, &options.contract, "The contract's name in the result", "ID") },
 	{ LT_CHECK_OPTION, LT_FLAG("check", &options.check, "Exit 1 if a contract is not met") },
-	{ LT_SELECTION_OPTIONS, LT_OPTION("schema", 0, &given.schema, "Use this schema's rows", "NAME") },
-	{ LT_SELECTION_OPTIONS, LT_OPTION("source", 0, &given.source, "Use this source's answers", "NAME") },
-	{ LT_SELECTION_OPTIONS,
+	{ LT_SCHEMA_OPTION, LT_OPTION("schema", 0, &given.schema, "Use this schema's rows", "NAME") },
+	{ LT_SOURCE_OPTIONS, LT_OPTION("source", 0, &given.source, "Use this source's answers", "NAME") },
+	{ LT_SOURCE_OPTIONS,
 	    LT_OPTION("cascade", 0, &given.cascade, "Use these sources, cheapest first", "A,B") },
 	{ LT_SCHEME_OPTIONS,
 	    LT_OPTION("family", 0, &given.family, "nominal, ordinal, continuous or multilabel", "NAME") },
@@ -42,6 +42,11 @@ static const struct {
 	{ LT_SCHEME_OPTIONS,
 	    LT_OPTION("min-value", 0, &given.min, "The low end of a scale of numbers", "X") },
 	{ LT_SCHEME_OPTIONS, LT_OPTION("max-value", 0, &given.max, "The high end of that scale", "X") },
+	{ LT_SCHEME_OPTIONS,
+	    LT_OPTION("truth", 0, &given.truth, "majority or dawid_skene: how several answers become one",
+	        "NAME") },
+	{ LT_SCHEME_OPTIONS,
+	    LT_OPTION("seed", 0, &given.seed, "Fixes ties and resampling (default 0)", "S") },
 	{ LT_TABLE_OPTIONS,
 	    LT_OPTIONS("column", &given.columns, "The column that has a role, such as id=uid", "ROLE=NAME") },
 	{ LT_TABLE_OPTIONS,
@@ -113,6 +118,10 @@ static LtScheme *read_scheme(void)
 	scheme->tolerance = lt_number_option("tolerance", given.tolerance, LT_SHARE, NAN);
 	scheme->min = lt_number_option("min-value", given.min, LT_ANY_NUMBER, NAN);
 	scheme->max = lt_number_option("max-value", given.max, LT_ANY_NUMBER, NAN);
+	scheme->truth = (enum lt_truth)lt_choice_option("truth", given.truth, lt_truth_names, LT_MAJORITY);
+	scheme->seed = lt_count_option("seed", given.seed, 0, UINT64_MAX, 0);
+	if (given.min)
+		lt_expect_numbers(scheme);
 	if (scheme->tolerance == 1)
 		lt_die(
 		    "--tolerance 1 would count every label as right; it is a share of the scale, so one step of five points is 0.25");

@@ -8,13 +8,15 @@
 
 /* Groups of shared options. Every program has -o, --help and --version. */
 enum {
-	LT_TABLE_OPTIONS = 1 << 0,     /* --column, --encoding, --threads */
-	LT_LABELS_OPTIONS = 1 << 1,    /* --labels, --labels-encoding */
-	LT_SELECTION_OPTIONS = 1 << 2, /* --schema, --source, --cascade */
-	LT_SCHEME_OPTIONS = 1 << 3,    /* --family, --tolerance, --scheme-labels, --min-value, --max-value */
-	LT_CONTRACT_OPTIONS = 1 << 4,  /* --confidence, --contract */
-	LT_CHECK_OPTION = 1 << 5,
-	LT_ALL_OPTIONS = (1 << 6) - 1,
+	LT_TABLE_OPTIONS = 1 << 0,  /* --column, --encoding, --threads */
+	LT_LABELS_OPTIONS = 1 << 1, /* --labels, --labels-encoding */
+	LT_SCHEMA_OPTION = 1 << 2,
+	LT_SOURCE_OPTIONS = 1 << 3,   /* --source, --cascade */
+	LT_SCHEME_OPTIONS = 1 << 4,   /* --family, --tolerance, the labels or the scale, --truth, --seed */
+	LT_CONTRACT_OPTIONS = 1 << 5, /* --confidence, --contract */
+	LT_CHECK_OPTION = 1 << 6,
+	LT_SELECTION_OPTIONS = LT_SCHEMA_OPTION | LT_SOURCE_OPTIONS,
+	LT_ALL_OPTIONS = (1 << 7) - 1,
 };
 
 struct lt_program {

@@ -20,11 +20,11 @@ static int most_confident_first(const void *left, const void *right)
 /* A draw is judged as the test would judge it, whatever a review said later. */
 static bool is_mistake(LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry)
 {
-	struct lt_answers said = lt_is_draw(item) ? item->requested : item->all;
-	if (said.count == 0)
+	enum lt_answer_set set = lt_is_draw(item) ? LT_REQUESTED_ANSWERS : LT_ALL_ANSWERS;
+	if (lt_item_answers(item, set).count == 0)
 		return true;
 	struct lt_value machine = lt_judge_machine(judge, tier, item, entry),
-	                truth = lt_judge_people(judge, said).value;
+	                truth = lt_judge_people(judge, item, set).value;
 	return !lt_judge_agrees(judge, &machine, &truth);
 }
 

@@ -39,7 +39,7 @@ static int by_item(const void *left, const void *right)
 	const struct lt_response *a = *(const struct lt_response *const *)left,
 	                         *b = *(const struct lt_response *const *)right;
 	int order = lt_key_compare(a->key, b->key);
-	order = order ? order : strcmp(a->annotator, b->annotator);
+	order = order || a->person == b->person ? order : strcmp(a->annotator, b->annotator);
 	return order ? order : (a > b) - (a < b);
 }
 
@@ -141,8 +141,8 @@ static struct lt_answers last_answers(
 		const struct lt_response *row = rows.at[i];
 		if (!passes(gathering, row, filter))
 			continue;
-		if (answers.count == 0 || !*row->annotator ||
-		    !g_str_equal(row->annotator, answers.at[answers.count - 1]->annotator)) {
+		if (answers.count == 0 || row->person == LT_NOBODY ||
+		    row->person != answers.at[answers.count - 1]->person) {
 			g_ptr_array_add(all, NULL);
 			answers.count++;
 		}
@@ -251,6 +251,7 @@ LtPeople *lt_people_new(const LtResponses *responses, const char *schema, bool m
 			people->numbered = files[row->file_number].has_design = true;
 	}
 
+	people->spellings = responses->spellings->len;
 	const struct gathering gathering = { people, files };
 	group_rows(&gathering, rows);
 	people->item_at = lt_keymap_new(people->items->len);

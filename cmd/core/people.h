@@ -35,6 +35,7 @@ typedef struct lt_people {
 	GArray *items; /* struct lt_item, in the order of their keys */
 	LtKeymap *item_at;
 	GPtrArray *answers; /* what the items' answers point into */
+	size_t spellings;   /* of the responses */
 	bool numbered;      /* draws have numbers, so skips can be seen */
 	bool has_dev;
 	size_t last_draw; /* the last that was answered */
@@ -55,6 +56,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtPeople, lt_people_free)
 static inline struct lt_item *lt_people_item(const LtPeople *people, size_t i)
 {
 	return &g_array_index(people->items, struct lt_item, i);
+}
+
+enum lt_answer_set { LT_ALL_ANSWERS, LT_REQUESTED_ANSWERS, LT_ANSWER_SETS };
+
+static inline struct lt_answers lt_item_answers(const struct lt_item *item, enum lt_answer_set set)
+{
+	return set == LT_ALL_ANSWERS ? item->all : item->requested;
 }
 
 static inline bool lt_is_draw(const struct lt_item *item)

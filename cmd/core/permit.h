@@ -2,7 +2,7 @@
 #ifndef LT_PERMIT_H
 #define LT_PERMIT_H
 
-#include "cmd/core/options.h"
+#include "cmd/core/cascade.h"
 #include "libio/result.h"
 #include "libstat/rule.h"
 
@@ -28,5 +28,11 @@ static inline struct lt_answer lt_permit_answer(
 	return (struct lt_answer){ confidence,
 		by_class ? GPOINTER_TO_UINT(g_hash_table_lookup(permit->class_numbers, class_text)) : 0 };
 }
+
+/* The tier that speaks for an item: the one whose gate takes it; else the last that answered; else the last
+ * that has a row; else the number of tiers. The permit may be NULL, for no gates. `room` is for an answer per
+ * tier. */
+size_t lt_route_item(const LtPermit *permit, const LtCascade *cascade, const struct lt_entry *const *entries,
+    struct lt_answer *room, bool *accepted);
 
 #endif

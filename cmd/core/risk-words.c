@@ -173,9 +173,7 @@ void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
 {
 	const struct lt_verdict *verdict = &risk->verdict;
 	const LtCascade *cascade = risk->judge->cascade;
-	g_ptr_array_add(notes,
-	    g_strdup(
-	        "This look was not logged. Its confidence holds for one test: trying again with more labels, another target or another model adds to the chance of a false claim."));
+	g_ptr_array_add(notes, g_strdup(LT_NOT_LOGGED));
 	if (risk->contract.method == LT_POOLED && risk->people->has_dev)
 		g_ptr_array_add(notes,
 		    g_strdup(

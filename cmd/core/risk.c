@@ -114,7 +114,7 @@ static json_t *conclude(struct lt_risk *risk, struct lt_result result, json_t *t
 	return json;
 }
 
-static enum lt_method choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted)
+enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted)
 {
 	enum lt_method method = wanted != LT_METHOD_BY_LABELS ? (enum lt_method)wanted
 	    : join->people->has_dev                           ? LT_SPLIT
@@ -127,15 +127,20 @@ static enum lt_method choose_method(const LtJoin *join, const LtCascade *cascade
 	return method;
 }
 
+void lt_require_classes(const LtJudge *judge)
+{
+	enum lt_family family = judge->scheme->family;
+	if ((family != LT_NOMINAL && family != LT_ORDINAL) || !lt_cascade_has_classes(judge->cascade))
+		lt_die("--per-class needs nominal or ordinal labels, and at most %s classes",
+		    lt_format_count(LT_MAX_CLASSES).text);
+}
+
 static json_t *selective_risk(const LtJoin *join, LtJudge *judge, const struct lt_risk_request *request)
 {
 	const struct lt_options *options = join->options;
-	enum lt_family family = judge->scheme->family;
-	if (request->per_class &&
-	    ((family != LT_NOMINAL && family != LT_ORDINAL) || !lt_cascade_has_classes(judge->cascade)))
-		lt_die("--per-class needs nominal or ordinal labels, and at most %s classes",
-		    lt_format_count(LT_MAX_CLASSES).text);
-	enum lt_method method = choose_method(join, judge->cascade, request->method);
+	if (request->per_class)
+		lt_require_classes(judge);
+	enum lt_method method = lt_choose_method(join, judge->cascade, request->method);
 	g_autoptr(LtEvidence) evidence =
 	    lt_evidence_new(judge, join->people, fmax(request->threshold, 0), method == LT_SPLIT);
 	lt_require_random(evidence, join->people);

@@ -19,6 +19,10 @@ struct lt_risk_request {
 /* A new array of results. With both kinds, the tested rule lies above the legacy threshold. */
 json_t *lt_certify(const LtJoin *join, const struct lt_risk_request *request);
 
+/* These die unless the labels allow the method, or a rule per class. */
+enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted);
+void lt_require_classes(const LtJudge *judge);
+
 /* One contract's outcome. */
 struct lt_risk {
 	struct lt_risk_contract contract;

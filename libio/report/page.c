@@ -64,3 +64,11 @@ void lt_number_cell(struct lt_page_block *block, const json_t *object, const cha
 	else
 		lt_cell(block, "%.4g", lt_get_number(object, key));
 }
+
+void lt_note_more_rows(GPtrArray *page, const json_t *rows)
+{
+	if (json_array_size(rows) > LT_TABLE_ROWS)
+		lt_cell(lt_page_add(page, LT_PARAGRAPH),
+		    "The result has %s more rows, and so has the certificate as JSON.",
+		    lt_format_count(json_array_size(rows) - LT_TABLE_ROWS).text);
+}

@@ -36,13 +36,17 @@ void lt_count_cell(struct lt_page_block *block, const json_t *object, const char
 void lt_percent_cell(struct lt_page_block *block, const json_t *object, const char *key);
 void lt_number_cell(struct lt_page_block *block, const json_t *object, const char *key);
 
+/* A table shows only its first rows. After one that was cut, this adds a line that says so. */
+enum { LT_TABLE_ROWS = 200 };
+void lt_note_more_rows(GPtrArray *page, const json_t *rows);
+
 void lt_render_text(GString *out, const GPtrArray *page);
 void lt_render_markdown(GString *out, const GPtrArray *page);
 
 /* Each kind of result adds its own facts, and then its own blocks. */
-void lt_risk_section(
+typedef void lt_section(
     GPtrArray *page, struct lt_page_block *facts, const json_t *result, const json_t *results);
-void lt_calibration_section(
-    GPtrArray *page, struct lt_page_block *facts, const json_t *result, const json_t *results);
+lt_section lt_risk_section, lt_calibration_section, lt_ppi_section, lt_alttest_section, lt_distance_section,
+    lt_budget_section;
 
 #endif

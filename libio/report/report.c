@@ -12,14 +12,20 @@ const char *const lt_report_formats[] = { "text", "md", "json", NULL };
 
 static const struct {
 	const char *kind;
-	void (*add)(
-	    GPtrArray *page, struct lt_page_block *facts, const json_t *result, const json_t *results);
+	lt_section *add;
 	const char *assumption;
 } kinds[] = {
 	{ "selective_risk", lt_risk_section,
 	    "A bound on the error is for the accepted labels taken together, not for each label, and for these predictions only." },
 	{ "threshold_legacy", lt_risk_section,
 	    "Labels that threshold_legacy alone accepts are uncertified: nothing bounds their error." },
+	{ "ppi", lt_ppi_section,
+	    "Each interval holds by itself, for this corpus. Its level rests on an approximation that was checked by simulation." },
+	{ "no_worse_than_human", lt_alttest_section,
+	    "The machine is compared with these people, on how well each agrees with the rest. That is not a bound on its error." },
+	{ "distributional", lt_distance_section,
+	    "The distance is to the answers that people gave, so with few answers to an item even a perfect machine is some way off." },
+	{ "budget_first", lt_budget_section, "A budget's projection promises nothing." },
 	{ "calibration", lt_calibration_section,
 	    "Calibration is a description. No guarantee depends on it." },
 };
@@ -77,6 +83,11 @@ static void add_next_step(struct lt_page_block *steps, const json_t *result, con
 		lt_cell(steps,
 		    "For %s: lt-export writes the final table. Of its %s items, %s get the machine's label; the rest have a person's, or wait for one.",
 		    contract, lt_format_count(items).text, lt_format_count(lt_result_delivered(result)).text);
+	else if ((lt_result_is(result, "no_worse_than_human") || lt_result_is(result, "distributional")) &&
+	    g_str_equal(lt_get_string(result, "status"), "insufficient"))
+		lt_cell(steps,
+		    "For %s: have three or more people answer more of the same items (lt-sample --overlap).",
+		    contract);
 	else if (json_is_true(json_object_get(projection, "reachable")) &&
 	    needed > lt_get_count(result, "labels_used") + gaps)
 		lt_cell(steps,

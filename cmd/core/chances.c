@@ -1,0 +1,111 @@
+#include "cmd/core/chances.h"
+
+#include "libio/json.h"
+
+/* Rounded probabilities add up to 1 only so nearly. */
+static const double rounding = 0.02;
+static const uint64_t nobodys_class = 0;
+
+/* What the key at one place of the last row stood for. Rows mostly have the same keys. */
+struct key {
+	char *escaped;
+	bool is_chance;
+	uint64_t label;
+};
+
+struct lt_chance_reader {
+	const LtSubject *subject;
+	struct lt_json json;
+	GArray *keys;
+};
+
+static void clear_key(void *key)
+{
+	g_free(((struct key *)key)->escaped);
+}
+
+LtChanceReader *lt_chance_reader_new(const LtSubject *subject)
+{
+	LtChanceReader *reader = g_new(LtChanceReader, 1);
+	*reader = (LtChanceReader){ subject, { 0 }, g_array_new(FALSE, TRUE, sizeof(struct key)) };
+	g_array_set_clear_func(reader->keys, clear_key);
+	return reader;
+}
+
+void lt_chance_reader_free(LtChanceReader *reader)
+{
+	lt_json_clear(&reader->json);
+	g_array_unref(reader->keys);
+	g_free(reader);
+}
+
+static const struct key *key_at(LtChanceReader *reader, guint place, struct lt_text escaped)
+{
+	g_array_set_size(reader->keys, MAX(reader->keys->len, place + 1));
+	struct key *key = &g_array_index(reader->keys, struct key, place);
+	if (key->escaped && lt_text_equal(escaped, lt_text_of(key->escaped)))
+		return key;
+	g_autoptr(GString) name = g_string_new(NULL);
+	lt_json_unescape(name, escaped);
+	g_free(key->escaped);
+	key->escaped = g_strndup(escaped.at, escaped.length);
+	key->is_chance = g_ascii_strncasecmp(name->str, "p_", 2) == 0 &&
+	    lt_judge_class(reader->subject->judge, name->str + 2, &key->label);
+	return key;
+}
+
+G_NORETURN static void reject_row(
+    const LtSubject *subject, const struct lt_item *item, const struct lt_kept *kept, const char *cause)
+{
+	if (kept->file)
+		lt_die("%s:%zu: %s", kept->file, kept->line, cause);
+	lt_die("%s: id %s: %s", subject->cascade->file, lt_q(item->first->id), cause);
+}
+
+static double read_columns(
+    LtChanceReader *reader, const struct lt_item *item, const struct lt_kept *kept, GArray *chances)
+{
+	struct lt_text row = lt_text_of(kept->row);
+	double total = 0;
+	if (lt_json_parse(&reader->json, row))
+		reject_row(reader->subject, item, kept, "the index is damaged; make it again with lt-scan");
+	for (unsigned i = 1; i + 1 < reader->json.count; i += 2) {
+		const struct key *key = key_at(reader, i / 2, lt_token_text(row, &reader->json.tokens[i]));
+		struct lt_text text = lt_text_trim(lt_token_text(row, &reader->json.tokens[i + 1]));
+		struct lt_chance chance = { key->label, 0 };
+		if (!key->is_chance || text.length == 0)
+			continue;
+		if (!lt_parse_number(text, &chance.probability) || chance.probability < 0 ||
+		    chance.probability > 1 + rounding)
+			reject_row(reader->subject, item, kept,
+			    g_strdup_printf(
+			        "column %s: expected a probability from 0 to 1, got %s; if it is not one, list the labels with --scheme-labels",
+			        lt_q(key->escaped), lt_quote(text)));
+		if (chance.probability > 0)
+			g_array_append_val(chances, chance);
+		total += chance.probability;
+	}
+	if (total > 1 + rounding)
+		reject_row(reader->subject, item, kept,
+		    g_strdup_printf("the p_ columns add up to %.4g, which is more than 1", total));
+	return total;
+}
+
+bool lt_read_chances(LtChanceReader *reader, const struct lt_item *item, GArray *chances)
+{
+	const LtSubject *subject = reader->subject;
+	size_t tier;
+	const struct lt_entry *entry = lt_subject_find(subject, item, &tier);
+	g_array_set_size(chances, 0);
+	double total =
+	    entry ? read_columns(reader, item, lt_kept_row(subject->cascade, tier, item), chances) : 0;
+	struct lt_chance rest = { entry && total == 0
+		    ? lt_judge_machine(subject->judge, tier, item, entry).label
+		    : nobodys_class,
+		1 - total };
+	if (total < 1 - rounding)
+		g_array_append_val(chances, rest);
+	for (guint i = 0; total >= 1 - rounding && i < chances->len; i++)
+		g_array_index(chances, struct lt_chance, i).probability /= total;
+	return total > 0;
+}

@@ -1,0 +1,194 @@
+#include "cmd/core/ppi.h"
+
+#include "cmd/core/evidence.h"
+#include "libio/report/report.h"
+
+#define COUNT(count) lt_format_count(count).text
+
+/* Past this, no sample would do: skipped draws alone make the interval too wide. */
+static const double absurd_growth = 1e9;
+
+struct gathering {
+	bool grouped;
+	double max_width;
+	json_t *estimates;
+	size_t intervals, too_wide;
+	double widest, most_labels;
+	double growth;       /* that every interval so far would need */
+	GPtrArray *thin;     /* the groups with no interval at all */
+	const void *covered; /* the last group that had one */
+};
+
+static double width_at(const struct lt_question *question, double growth)
+{
+	struct lt_interval interval = lt_answer_question(question, growth).with_machine;
+	return interval.upper - interval.lower;
+}
+
+/* Doubles the sample until it is enough, and then halves the step. */
+static double growth_for(const struct lt_question *question, double max_width, double from)
+{
+	double enough = from, short_of = from;
+	for (; enough < absurd_growth && width_at(question, enough) > max_width; enough *= 2)
+		short_of = enough;
+	while (enough / short_of > 1.01) {
+		double tried = sqrt(enough * short_of);
+		*(width_at(question, tried) > max_width ? &short_of : &enough) = tried;
+	}
+	return enough;
+}
+
+static void add_estimate(void *data, const struct lt_question *question)
+{
+	struct gathering *gathering = data;
+	struct lt_estimate estimate = lt_answer_question(question, 1);
+	struct lt_interval ours = estimate.with_machine, theirs = estimate.people_alone;
+	json_array_append_new(gathering->estimates,
+	    json_pack("{s:s?, s:s?, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "group",
+	        gathering->grouped ? question->group->name : NULL, "label", question->label, "measure",
+	        question->measure, "estimate", lt_json_figure(ours.estimate), "lower",
+	        lt_json_figure(ours.lower), "upper", lt_json_figure(ours.upper), "machine_only",
+	        lt_json_figure(question->machine_only), "human_only", lt_json_figure(theirs.estimate),
+	        "human_lower", lt_json_figure(theirs.lower), "human_upper", lt_json_figure(theirs.upper), "n",
+	        lt_json_count((size_t)estimate.n), "effective_n",
+	        lt_json_figure(round(10 * estimate.effective_n) / 10), "weight",
+	        lt_json_figure(estimate.weight)));
+	gathering->most_labels = fmax(gathering->most_labels, estimate.n);
+	/* A group's first question is about all of its labels. */
+	if (question->group != gathering->covered && isnan(ours.lower))
+		g_ptr_array_add(gathering->thin, (char *)question->group->name);
+	gathering->covered = question->group;
+	if (isnan(ours.lower))
+		return;
+	gathering->intervals++;
+	gathering->widest = fmax(gathering->widest, ours.upper - ours.lower);
+	if (ours.upper - ours.lower > gathering->max_width) {
+		gathering->too_wide++;
+		gathering->growth = growth_for(question, gathering->max_width, gathering->growth);
+	}
+}
+
+static size_t labels_needed(const LtSurvey *survey, const struct gathering *gathering)
+{
+	double draws = (double)(survey->answered + survey->gaps + survey->lost),
+	       items = (double)survey->census->subject->cascade->items;
+	if (gathering->too_wide > 0)
+		return gathering->growth >= absurd_growth
+		    ? (size_t)draws
+		    : (size_t)fmin(items, ceil(draws * gathering->growth));
+	double largest = 1;
+	for (guint i = 0; i < survey->census->groups->len; i++)
+		largest =
+		    fmax(largest, (double)g_array_index(survey->census->groups, struct lt_group, i).items);
+	return gathering->intervals > 0 ? 0 : (size_t)fmax(draws + 1, ceil(LT_PPI_LABELS * items / largest));
+}
+
+static void state_intervals(
+    GString *out, const LtSurvey *survey, const struct gathering *gathering, double confidence)
+{
+	static const char *const subjects[] = { "each label's true share", "the true mean",
+		"the machine's accuracy" };
+	const json_t *first = json_array_get(gathering->estimates, 0);
+	if (!gathering->grouped && survey->estimand != LT_PREVALENCE)
+		g_string_append_printf(out, "With %s confidence, %s lies between %.4g and %.4g.",
+		    lt_format_term(confidence).text, subjects[survey->estimand],
+		    lt_get_number(first, "lower"), lt_get_number(first, "upper"));
+	else
+		g_string_append_printf(out,
+		    "With %s confidence, %s%s lies in its interval; the widest is %.3g wide.",
+		    lt_format_term(confidence).text, subjects[survey->estimand],
+		    gathering->grouped ? " in a group" : "", gathering->widest);
+	if (gathering->intervals > 1)
+		g_string_append_printf(
+		    out, " The level is per interval, not for all %s at once.", COUNT(gathering->intervals));
+}
+
+static char *statement_of(const LtSurvey *survey, const struct gathering *gathering, size_t needed)
+{
+	const LtJoin *join = survey->census->subject->join;
+	GString *out = g_string_new(NULL);
+	if (gathering->intervals == 0)
+		g_string_append_printf(out,
+		    "An interval needs %d labels, and %s %s. That takes about %s in all%s.", LT_PPI_LABELS,
+		    gathering->grouped ? "no group has more than" : "there are",
+		    COUNT((size_t)gathering->most_labels), COUNT(needed),
+		    needed > survey->census->subject->cascade->items ? ", and the corpus has too few items"
+		                                                     : "");
+	else
+		state_intervals(out, survey, gathering, join->options->confidence);
+	if (gathering->too_wide > 0)
+		g_string_append_printf(out, " %s of them %s wider than %s: ", COUNT(gathering->too_wide),
+		    gathering->too_wide == 1 ? "is" : "are", lt_format_number(gathering->max_width).text);
+	if (gathering->too_wide > 0 && gathering->growth >= absurd_growth)
+		g_string_append(out,
+		    survey->gaps + survey->lost ? "the skipped draws must be answered first."
+		                                : "no sample would make them so narrow.");
+	else if (gathering->too_wide > 0)
+		g_string_append_printf(out, "that takes about %s labels in all.", COUNT(needed));
+	if (gathering->intervals > 0 && gathering->thin->len > 0)
+		g_string_append_printf(out, " With fewer than %d labels, there is no interval for %s.",
+		    LT_PPI_LABELS, lt_q_list(gathering->thin));
+	g_autofree char *gaps = lt_describe_gaps(join->people, NULL, "counted at their worst");
+	if (gaps)
+		g_string_append_printf(out, " %s", gaps);
+	return g_string_free(out, FALSE);
+}
+
+static void add_notes(const LtSurvey *survey, GPtrArray *notes)
+{
+	const LtSubject *subject = survey->census->subject;
+	const LtPeople *people = subject->join->people;
+	size_t skipped_top_ups = 0;
+	for (guint i = 0; survey->unequal && i < people->items->len; i++)
+		skipped_top_ups += lt_people_item(people, i)->standing == LT_TOP_UP_GAP;
+	if (skipped_top_ups)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "Skipped top-ups, which count at their worst: %s.", COUNT(skipped_top_ups)));
+	if (survey->unused_top_ups)
+		g_ptr_array_add(notes,
+		    g_strdup_printf("Top-ups that count only once the last draw is answered: %s.",
+		        COUNT(survey->unused_top_ups)));
+	if (survey->estimand == LT_MEAN && !subject->judge->scheme->labels &&
+	    isnan(subject->judge->scheme->min))
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "The intervals assume that people's values lie from %s to %s. If they can lie further out, state the scale with --min-value and --max-value.",
+		        lt_format_number(survey->low).text, lt_format_number(survey->high).text));
+	if (survey->estimand == LT_PREVALENCE && !lt_cascade_has_classes(subject->cascade))
+		g_ptr_array_add(notes,
+		    g_strdup(
+		        "The machine gives too many distinct sets to count their members, so the estimates are people's alone."));
+}
+
+json_t *lt_ppi_result(const LtSubject *subject, enum lt_estimand estimand, double max_width)
+{
+	const LtJoin *join = subject->join;
+	estimand = estimand == LT_ESTIMANDS ? lt_usual_estimand(subject->judge->scheme->family) : estimand;
+	subject->judge->grades_machine = estimand == LT_MACHINE_ACCURACY;
+	g_autoptr(LtSurvey) survey = lt_survey_new(subject, estimand, false);
+	g_autoptr(GPtrArray) thin = g_ptr_array_new(), notes = g_ptr_array_new_with_free_func(g_free);
+	struct gathering gathering = { .grouped = join->index->by != NULL,
+		.max_width = max_width,
+		.estimates = json_array(),
+		.widest = NAN,
+		.growth = 1,
+		.thin = thin };
+	lt_survey_questions(survey, 1 - join->options->confidence, add_estimate, &gathering);
+
+	size_t needed = labels_needed(survey, &gathering);
+	g_autofree char *statement = statement_of(survey, &gathering, needed);
+	add_notes(survey, notes);
+	const struct lt_result result = { .kind = "ppi",
+		.method = survey->unequal ? "horvitz_thompson" : "ppi++",
+		.status = gathering.intervals > 0 && gathering.too_wide == 0 ? LT_MET : LT_INSUFFICIENT,
+		.statement = statement,
+		.labels_used = survey->answered,
+		.labels_needed = needed };
+	return lt_subject_result(subject, result,
+	    json_pack("{s:o, s:{s:o}, s:o}", "widest", lt_json_figure(gathering.widest), "sample", "gaps",
+	        lt_json_count(survey->gaps + survey->lost), "estimates", gathering.estimates),
+	    json_pack("{s:s, s:s?, s:o?}", "estimand", lt_estimand_names[estimand], "by", join->index->by,
+	        "max_width", json_real(max_width)),
+	    notes);
+}

@@ -1,0 +1,126 @@
+#include "cmd/core/resolve.h"
+
+#include "cmd/core/judge.h"
+#include "libio/number.h"
+
+enum { ANSWERS = LT_ROLES, AGREEMENT, TIED, CELLS };
+
+/* The draws in their order, and then the rest by id, with 9 before 10. */
+static int in_reading_order(const void *left, const void *right)
+{
+	const struct lt_item *a = *(const struct lt_item *const *)left,
+	                     *b = *(const struct lt_item *const *)right;
+	if (a->draw != b->draw)
+		return a->draw - 1 < b->draw - 1 ? -1 : 1;
+	size_t a_length = strlen(a->first->id), b_length = strlen(b->first->id);
+	int order =
+	    a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->first->id, b->first->id);
+	return order ? order : lt_key_compare(a->key, b->key);
+}
+
+static struct lt_cell truth_cell(bool truth)
+{
+	return (struct lt_cell){ lt_text_of(truth ? "true" : "false"), LT_LITERAL };
+}
+
+static void write_item(
+    const LtWriter *writer, GString *out, LtJudge *judge, const struct lt_item *item, const char *schema)
+{
+	/* A sampled item keeps the answer that a test would use. */
+	enum lt_answer_set set = item->requested.count ? LT_REQUESTED_ANSWERS : LT_ALL_ANSWERS;
+	struct lt_answers answers = lt_item_answers(item, set);
+	size_t ties = judge->ties, agreeing = 0;
+	struct lt_judged truth =
+	    answers.count ? lt_judge_people(judge, item, set) : (struct lt_judged){ .cell = lt_no_cell };
+	for (size_t i = 0; i < answers.count; i++) {
+		struct lt_value value = lt_judge_answer(judge, answers.at[i]).value;
+		agreeing += lt_judge_agrees(judge, &value, &truth.value);
+	}
+	struct lt_digits draw, count, pi = lt_format_number(isnan(item->pi) ? 0 : item->pi), agreement;
+	g_snprintf(draw.text, sizeof draw.text, "%zu", item->draw);
+	g_snprintf(count.text, sizeof count.text, "%zu", answers.count);
+	g_ascii_formatd(
+	    agreement.text, sizeof agreement.text, "%.4g", (double)agreeing / (double)MAX(answers.count, 1));
+	struct lt_request request = lt_request_of(item->key);
+	const struct lt_cell cells[CELLS] = {
+		[LT_ID] = lt_string_cell(item->first->id),
+		[LT_SCHEMA] = lt_string_cell(schema),
+		[LT_LABEL] = truth.cell,
+		[LT_SPLIT_ROLE] = lt_string_cell(item->half == LT_DEV_HALF ? "dev"
+		        : item->half == LT_CERT_HALF                       ? "cert"
+		                                                           : NULL),
+		[LT_PI] = lt_string_cell(isnan(item->pi) ? NULL : pi.text),
+		[LT_DRAW] = lt_string_cell(item->draw ? draw.text : NULL),
+		[LT_REQUEST] = lt_string_cell(request.text),
+		[LT_SAW_MACHINE] =
+		    truth_cell(truth.saw_machine || (item->standing == LT_GAP && answers.count > 0)),
+		[ANSWERS] = lt_string_cell(count.text),
+		[AGREEMENT] = lt_string_cell(answers.count ? agreement.text : NULL),
+		[TIED] = truth_cell(judge->ties > ties),
+	};
+	lt_write_row(writer, out, cells, NULL);
+}
+
+static void write_schema(const LtWriter *writer, GString *out, const struct lt_options *options,
+    const LtResponses *responses, const char *schema)
+{
+	g_autoptr(LtPeople) people = lt_people_new(responses, schema, false);
+	/* Each schema settles its own family. */
+	LtScheme scheme = *options->scheme;
+	g_autoptr(LtJudge) judge = lt_judge_new(&scheme, NULL, people);
+	g_autoptr(GPtrArray) items = g_ptr_array_sized_new(people->items->len);
+	for (guint i = 0; i < people->items->len; i++)
+		g_ptr_array_add(items, lt_people_item(people, i));
+	g_ptr_array_sort(items, in_reading_order);
+	for (guint i = 0; i < items->len; i++)
+		write_item(writer, out, judge, items->pdata[i], schema);
+}
+
+/* Only the columns that some row has a use for. Gives a new array of the schemas. */
+static GPtrArray *survey(const LtResponses *responses, bool *has)
+{
+	GPtrArray *schemas = g_ptr_array_new();
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	has[LT_ID] = has[LT_LABEL] = true;
+	for (guint i = 0; i < responses->rows->len; i++) {
+		const struct lt_response *row = &g_array_index(responses->rows, struct lt_response, i);
+		if (*row->schema && g_hash_table_add(seen, (char *)row->schema))
+			g_ptr_array_add(schemas, (char *)row->schema);
+		has[LT_SPLIT_ROLE] |= row->half != LT_NO_HALF;
+		has[LT_PI] |= !isnan(row->pi);
+		has[LT_DRAW] |= row->draw > 0;
+		has[LT_REQUEST] |= !lt_key_equal(row->key, lt_key_of(lt_text_of(row->id)));
+		has[LT_SAW_MACHINE] |= row->saw_machine;
+	}
+	has[LT_SCHEMA] = schemas->len > 0;
+	g_ptr_array_sort(schemas, lt_compare_strings);
+	return schemas;
+}
+
+void lt_resolve(struct lt_options *options)
+{
+	static const enum lt_role roles[] = { LT_ID, LT_SCHEMA, LT_LABEL, LT_DRAW, LT_PI, LT_SPLIT_ROLE,
+		LT_REQUEST, LT_SAW_MACHINE };
+	g_autoptr(LtResponses) responses = lt_load_responses(options, options->files);
+	lt_check_naming(options);
+	bool has[LT_ROLES] = { false };
+	g_autoptr(GPtrArray) schemas = survey(responses, has);
+	g_autoptr(LtWriter) writer = lt_writer_new(lt_format_for(options->output, responses->format), false);
+	for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
+		if (has[roles[i]])
+			lt_writer_add(writer, lt_role_names[roles[i]], lt_content_of(roles[i]), roles[i]);
+	lt_writer_add(writer, "answers", LT_NUMBERS, ANSWERS);
+	lt_writer_add(writer, "agreement", LT_NUMBERS, AGREEMENT);
+	lt_writer_add(writer, "tied", LT_WORDS, TIED);
+
+	g_autoptr(GString) text = g_string_new(NULL);
+	lt_write_header(writer, text);
+	if (options->scheme->name || schemas->len == 0)
+		write_schema(writer, text, options, responses,
+		    options->scheme->name ? options->scheme->name : LT_DEFAULT_SCHEMA);
+	for (guint i = 0; !options->scheme->name && i < schemas->len; i++)
+		write_schema(writer, text, options, responses, schemas->pdata[i]);
+	LtOutput *output = lt_begin_output(options->output);
+	lt_put(output, text);
+	lt_end_output(output);
+}

@@ -1,0 +1,10 @@
+/* One answer for each item of labels tables. Any fault ends the program. */
+#ifndef LT_RESOLVE_H
+#define LT_RESOLVE_H
+
+#include "cmd/core/options.h"
+
+/* Writes the options' files as one labels table that any contract program reads as it would them. */
+void lt_resolve(struct lt_options *options);
+
+#endif

@@ -1,0 +1,108 @@
+#include "cmd/core/subject.h"
+
+#include "cmd/core/evidence.h"
+#include "cmd/core/results.h"
+
+static LtSubject *complete(LtSubject *subject)
+{
+	const LtJoin *join = subject->join;
+	lt_check_ids(subject->cascade, join->people);
+	subject->judge = lt_judge_new(join->options->scheme, subject->cascade, join->people);
+	subject->entries = g_new0(const struct lt_entry *, subject->cascade->tiers + 1);
+	subject->answers = g_new0(struct lt_answer, subject->cascade->tiers);
+	lt_require_random_draws(subject->judge, join->people);
+	return subject;
+}
+
+static void follow_rule(LtSubject *subject, char *const *result_paths)
+{
+	const LtJoin *join = subject->join;
+	g_autoptr(GPtrArray) files = lt_input_files(join->options, result_paths);
+	subject->results = lt_load_results(files);
+	subject->permits = lt_permits_from(subject->results, join->schema, lt_first_name(files));
+	subject->permit = subject->permits->pdata[0];
+	const GPtrArray *named = join->options->cascade;
+	GPtrArray *sources = subject->permit->sources;
+	for (guint i = 0; i < named->len; i++)
+		if (named->len != sources->len || !g_str_equal(named->pdata[i], sources->pdata[i]))
+			lt_die("%s: the rule is for the sources %s, and not for %s", lt_first_name(files),
+			    lt_q_list(sources), lt_q_list(named));
+	subject->cascade = lt_cascade_new(join->options, join->index, join->index_schema, sources);
+	g_autofree char *digest = lt_cascade_digest(subject->cascade);
+	if (!g_str_equal(digest, subject->permit->digest))
+		lt_die("%s: the rule was made for other predictions; run lt-certify on these",
+		    lt_first_name(files));
+}
+
+LtSubject *lt_subject_new(const LtJoin *join, char *const *result_paths)
+{
+	LtSubject *subject = g_new0(LtSubject, 1);
+	subject->join = join;
+	if (result_paths)
+		follow_rule(subject, result_paths);
+	else
+		subject->cascade = lt_cascade_chosen(join->options, join->index, join->index_schema);
+	return complete(subject);
+}
+
+LtSubject *lt_subject_of_source(const LtJoin *join, const char *source)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_ptr_array_add(names, (char *)source);
+	LtSubject *subject = g_new0(LtSubject, 1);
+	subject->join = join;
+	subject->cascade = lt_cascade_new(join->options, join->index, join->index_schema, names);
+	return complete(subject);
+}
+
+void lt_subject_free(LtSubject *subject)
+{
+	lt_judge_free(subject->judge);
+	lt_cascade_free(subject->cascade);
+	g_clear_pointer(&subject->permits, g_ptr_array_unref);
+	json_decref(subject->results);
+	g_free(subject->entries);
+	g_free(subject->answers);
+	g_free(subject);
+}
+
+const struct lt_entry *lt_subject_find(const LtSubject *subject, const struct lt_item *item, size_t *tier)
+{
+	lt_cascade_find(subject->cascade, item->key, subject->entries);
+	return lt_subject_answer(subject, tier);
+}
+
+bool lt_draws_unequal(const LtPeople *people)
+{
+	double pi = NAN;
+	for (guint i = 0; !people->numbered && i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (lt_is_draw(item) && lt_pi_differs(pi, item->pi))
+			return true;
+		pi = isnan(pi) && lt_is_draw(item) ? item->pi : pi;
+	}
+	return false;
+}
+
+json_t *lt_subject_result(
+    const LtSubject *subject, struct lt_result result, json_t *metrics, json_t *terms, GPtrArray *notes)
+{
+	const LtJoin *join = subject->join;
+	if (subject->cascade->tiers > 1 && !subject->permit && !g_str_equal(result.kind, "budget_first"))
+		g_ptr_array_add(notes,
+		    g_strdup(
+		        "With no rule, the cascade's label for an item is that of its last source that answered. Give the rule with --result."));
+	if (!join->people->numbered && result.labels_used > 0)
+		g_ptr_array_add(notes, g_strdup(LT_SKIPS_UNCHECKED));
+	lt_judge_notes(subject->judge, notes);
+	result.contract = join->options->contract ? join->options->contract
+	    : result.contract                     ? result.contract
+	                                          : result.kind;
+	result.schema = join->schema;
+	result.confidence = join->options->confidence;
+	result.alpha = 1 - join->options->confidence;
+	result.labels_possible = subject->cascade->items;
+	result.notes = notes;
+	json_object_update_new(terms, lt_describe_subject(subject->judge));
+	return lt_result_new(&result, metrics, terms);
+}

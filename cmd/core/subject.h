@@ -1,0 +1,53 @@
+/* The machine that an estimate is about: one source, or a cascade whose label for an item is that of the
+ * tier that would deliver it. Any fault ends the program. */
+#ifndef LT_SUBJECT_H
+#define LT_SUBJECT_H
+
+#include "cmd/core/join.h"
+#include "cmd/core/permit.h"
+
+typedef struct {
+	const LtJoin *join;
+	LtCascade *cascade;
+	LtJudge *judge;
+	json_t *results; /* these three are NULL without a rule */
+	GPtrArray *permits;
+	const LtPermit *permit;
+	const struct lt_entry **entries; /* of the item at hand, as lt_cascade_next leaves them */
+	struct lt_answer *answers;
+} LtSubject;
+
+/* The sources that the options name, or the results. Without a rule from `result_paths`, which may be
+ * NULL, the last tier that answered an item stands. Checks the labels against the predictions. */
+LtSubject *lt_subject_new(const LtJoin *join, char *const *result_paths);
+
+/* Likewise for one source. */
+LtSubject *lt_subject_of_source(const LtJoin *join, const char *source);
+
+void lt_subject_free(LtSubject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtSubject, lt_subject_free)
+
+/* The usable answer that stands for the item at hand, and its tier; NULL if there is none. */
+static inline const struct lt_entry *lt_subject_answer(const LtSubject *subject, size_t *tier)
+{
+	bool accepted;
+	size_t tiers = subject->cascade->tiers;
+	*tier = tiers == 1
+	    ? 0
+	    : lt_route_item(subject->permit, subject->cascade, subject->entries, subject->answers, &accepted);
+	const struct lt_entry *entry = *tier < tiers ? subject->entries[*tier] : NULL;
+	return entry && entry->label ? entry : NULL;
+}
+
+/* Takes a labelled item in hand, and does likewise. */
+const struct lt_entry *lt_subject_find(const LtSubject *subject, const struct lt_item *item, size_t *tier);
+
+/* Whether the draws differ in pi, so that a plain mean of them is not the corpus's. */
+bool lt_draws_unequal(const LtPeople *people);
+
+/* Completes a result: adds the notes on the labels, and names the subject. It takes over `metrics` and
+ * `terms`. */
+json_t *lt_subject_result(
+    const LtSubject *subject, struct lt_result result, json_t *metrics, json_t *terms, GPtrArray *notes);
+
+#endif

@@ -1,0 +1,42 @@
+#include "cmd/core/annotators.h"
+#include "cmd/core/dist.h"
+#include "cmd/core/results.h"
+#include "libstat/student.h"
+
+int main(int argc, char **argv)
+{
+	g_autofree char *max_distance = NULL, *groups_by = NULL;
+	g_auto(GStrv) annotators = NULL, rule = NULL;
+	const GOptionEntry own[] = {
+		LT_OPTION("max-distance", 0, &max_distance, "The largest mean distance that will do", "D"),
+		LT_OPTION("groups-by", 0, &groups_by, "Also compare with each group in this column", "NAME"),
+		LT_OPTIONS("annotators", &annotators, "The table of people that has that column", "FILE"),
+		LT_OPTIONS("result", &rule, "The rule that picks a cascade's label, from lt-certify", "FILE"),
+		G_OPTION_ENTRY_NULL,
+	};
+	const struct lt_program program = {
+		.operands = "[PREDICTIONS...]",
+		.summary =
+		    "Measure how far the machine's probabilities are from the spread of people's answers.",
+		.example =
+		    "lt-dist --labels answers.csv --annotators people.csv --groups-by age predictions.csv.gz",
+		.shared = LT_ALL_OPTIONS,
+		.own = own,
+	};
+	struct lt_options *options = lt_parse_options(&program, argc, argv);
+	double limit = lt_number_option("max-distance", max_distance, LT_SHARE, NAN);
+	if (groups_by && !annotators)
+		lt_die("--groups-by needs --annotators, a table with the columns 'annotator' and %s",
+		    lt_q(groups_by));
+	lt_require_labels(options);
+	lt_student_setup();
+
+	g_autoptr(GPtrArray) tables = lt_input_files(options, annotators);
+	g_autoptr(GHashTable) groups =
+	    lt_read_annotators(options, tables, lt_text_option("groups-by", groups_by));
+	g_autoptr(LtJoin) join = lt_join_new(options, NULL);
+	g_autoptr(LtSubject) subject = lt_subject_new(join, rule);
+	json_auto_t *results =
+	    json_pack("[o]", lt_dist_result(subject, &(struct lt_dist_request){ limit, groups_by, groups }));
+	return lt_deliver_results(options, results);
+}

@@ -72,6 +72,7 @@ lint: $(ALL_C:%=tidy/%) | $(AFTER_SETUP)
 	shellcheck $(SCRIPTS)
 	mandoc -Tlint -Wwarning man/*.[157]
 
+tidy/libio/gzip-zlib.c: ENGINE := zlib
 tidy/%: FORCE | $(AFTER_SETUP)
 	@echo clang-tidy $*
 	@clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics

@@ -89,12 +89,14 @@ labels_for() {
 	refused "only if they have the same seed" certify --error 0.1 --labels other.csv
 }
 
-@test "a sample drawn before the corpus grew gets a note" {
+@test "a sample drawn before the corpus grew is refused, or noted if it could be one that was cut short" {
 	flat 1500
 	draw 100
 	flat 2000
+	refused "a sample of 1,500 items, and the predictions have 2,000" certify --error 0.05
+	flat 3000
 	certify --error 0.05
-	holds 'says("the sample is of 1,500 items, and the predictions have 2,000")'
+	holds 'says("the sample is of 1,500 items, and the predictions have 3,000")'
 }
 
 @test "an answer given after seeing the machine's is exported, but leaves its draw a gap" {

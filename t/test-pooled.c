@@ -83,13 +83,13 @@ static void test_fewest_labels(void)
 	}
 }
 
-/* Over half of 20 items would be sampled, and 0.05 takes 29 labels. */
+/* Even with no error it takes ln(0.1) / ln(0.9) = 22 labels, and there are 20 items. */
 static void test_corpus_too_small(void)
 {
 	g_autoptr(Worked) worked = WORKED({ 1, 20, .cert = 8 });
 	const struct lt_verdict *verdict = certify(worked, LT_POOLED, false);
 	assert_outlook(verdict, LT_INSUFFICIENT, LT_FEW_LABELS);
-	g_assert_cmpuint(verdict->outlook.labels_needed, ==, 29);
+	g_assert_cmpuint(verdict->outlook.labels_needed, ==, 22);
 }
 
 static void test_no_separation(void)

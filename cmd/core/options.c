@@ -1,6 +1,7 @@
 #include "cmd/core/options.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -173,6 +174,8 @@ static void check_output_name(void)
 struct lt_options *lt_parse_options(const struct lt_program *program, int argc, char **argv)
 {
 	static char dash[] = "-", *const standard_input[] = { dash, NULL };
+	/* A limit on file sizes then makes a write fail, with a message. */
+	(void)signal(SIGXFSZ, SIG_IGN);
 	read_arguments(program, argc, argv);
 	if (!given.files && isatty(STDIN_FILENO))
 		lt_die("name a file to read, as in: %s", program->example);

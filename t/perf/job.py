@@ -1,9 +1,10 @@
 """What a file in jobs/ defines: JOBS, a list of Job. Files run in the order of their names."""
 
+import operator
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SAMPLE_SIZE = 600
 SEED = 7
@@ -12,7 +13,7 @@ ALPHA = 0.1
 
 
 class Corpus(NamedTuple):
-    """The inputs of one size and format, which corpus.prepare makes."""
+    """The inputs of one size and format, which corpus.py or shaped.py makes."""
 
     folder: Path
     format: str  # csv or jsonl
@@ -26,12 +27,46 @@ class Corpus(NamedTuple):
         return str(self.folder / "labels.csv")
 
     @property
+    def answers(self) -> str:
+        """In place of labels, in the corpus of a Shape."""
+        return str(self.folder / "answers.csv.gz")
+
+    @property
     def result(self) -> str:
         return str(self.folder / "result.jsonl")
 
     @property
     def index(self) -> str:
         return str(self.folder / "predictions.index")
+
+
+class Shape(NamedTuple):
+    """The dimensions of a corpus and of the answers to a sample of it."""
+
+    items: int
+    sampled: int
+    classes: int = 3
+    groups: int = 8
+    people: int = 1
+    answers_per_item: int = 1
+    probabilities: bool = False  # whether the predictions have p_ columns
+
+    def tenth(self) -> "Shape":
+        """Divides every dimension that is large."""
+        return self._replace(**{name: size // 10 for name, size in self._asdict().items() if size >= 100})
+
+    def small(self) -> "Shape":
+        return self._replace(
+            items=5000, sampled=400, classes=min(self.classes, 20), groups=8, people=min(self.people, 10)
+        )
+
+
+MANY_ROWS = Shape(5_000_000, 2000)
+MANY_ROWS_PANEL = Shape(5_000_000, 2000, people=10, answers_per_item=5, probabilities=True)
+MANY_GROUPS = Shape(1_000_000, 50_000, groups=1000)
+MANY_CLASSES = Shape(1_000_000, 50_000, classes=1000)
+CROWD = Shape(100_000, 40_000, people=500, answers_per_item=5, probabilities=True)
+CROWD_MANY_CLASSES = CROWD._replace(classes=1000, probabilities=False)
 
 
 class Job(NamedTuple):
@@ -43,9 +78,13 @@ class Job(NamedTuple):
     # By peer, a function that does the same job and writes the given path. Each runs in a process of
     # its own, so it imports its library itself.
     peers: dict[str, Callable[[Corpus, str], None]] = {}
-    # What must be equal in our output and a peer's.
+    # What is compared between our output and a peer's, and how.
     summary: Callable[[Path], object] = lambda output: None
-    reads_index: bool = False
+    agree: Callable[[Any, Any], bool] = operator.eq
+    # The property of Corpus that names our input.
+    reads: str = "predictions"
+    # A job with a shape has one peer. It runs at that size, a tenth of it and a small one, whatever --rows says.
+    shape: Shape | None = None
 
 
 def all_jobs() -> list[tuple[str, Job]]:

@@ -12,7 +12,7 @@ from job import Corpus
 if TYPE_CHECKING:
     import polars as pl
 
-# Both peers are told the columns' types, so that neither spends time on guessing them.
+# The peers are told the columns' types, so that none spends time on guessing them.
 
 
 def sql_text(text: str) -> str:
@@ -42,6 +42,30 @@ def polars_labels(corpus: Corpus) -> pl.DataFrame:
     import polars as pl
 
     return pl.read_csv(corpus.labels, columns=["id", "label"], infer_schema=False).rename({"label": "human"})
+
+
+def polars_answers(corpus: Corpus) -> pl.DataFrame:
+    """Each person's last answer to each item. The draw stands for the item."""
+    import polars as pl
+
+    schema = {"id": pl.String, "human": pl.String, "annotator": pl.Categorical, "draw": pl.UInt32}
+    return pl.read_csv(corpus.answers, schema=schema).unique(["draw", "annotator"], keep="last")
+
+
+def polars_shaped(corpus: Corpus) -> pl.LazyFrame:
+    import polars as pl
+
+    return pl.scan_csv(corpus.predictions, infer_schema=False, schema_overrides={"confidence": pl.Float64})
+
+
+def polars_scan(predictions: pl.LazyFrame, *queries: pl.LazyFrame) -> list[pl.DataFrame]:
+    """Runs queries on the predictions in one pass, which also refuses duplicate ids."""
+    import polars as pl
+
+    keys, *tables = pl.collect_all([predictions.select(pl.col("id").hash()), *queries], engine="streaming")
+    if keys["id"].n_unique() < keys.height:
+        sys.exit("duplicate ids")
+    return tables
 
 
 def main(module: str, name: str, peer: str, folder: str, table_format: str, output: str) -> None:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Times the lt-* programs on PATH beside DuckDB and Polars. labeltest(7) describes the method.
+# Times the lt-* programs on PATH beside DuckDB, Polars, NumPy and SciPy. labeltest(7) describes the method.
 set -eu
 
 die() {
@@ -8,7 +8,7 @@ die() {
 }
 
 has_peers() {
-	"$1" -c 'import duckdb, polars' 2>/dev/null
+	"$1" -c 'import duckdb, numpy, polars, scipy' 2>/dev/null
 }
 
 [ $# -ge 1 ] || die "usage: $0 FOLDER [--rows N] [--runs N] [JOB...]"
@@ -22,12 +22,12 @@ export PYTHONPYCACHEPREFIX="$folder/pycache"
 
 python=${PYTHON:-$folder/peers/bin/python}
 if [ -z "${PYTHON:-}" ] && ! has_peers "$python" && command -v micromamba >/dev/null; then
-	echo "Installing DuckDB and Polars in $folder/peers" >&2
+	echo "Installing the peers in $folder/peers" >&2
 	micromamba create -y -q -p "$folder/peers" --override-channels -c conda-forge \
-		python=3.12 'python-duckdb>=1.5' 'polars>=1.44' >&2
+		python=3.12 'python-duckdb>=1.5' 'polars>=1.44' 'numpy>=2' 'scipy>=1.13' >&2
 fi
-has_peers "$python" || die "the benchmark needs DuckDB and Polars. Install micromamba, or run:
-  python3 -m venv peers && peers/bin/pip install 'duckdb>=1.5' 'polars>=1.44'
+has_peers "$python" || die "the benchmark needs DuckDB, Polars, NumPy and SciPy. Install micromamba, or run:
+  python3 -m venv peers && peers/bin/pip install 'duckdb>=1.5' 'polars>=1.44' 'numpy>=2' 'scipy>=1.13'
   PYTHON=\$PWD/peers/bin/python make bench"
 
 exec "$python" "$(dirname -- "$0")/bench.py" "$folder" "$@"

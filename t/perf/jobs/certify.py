@@ -62,5 +62,5 @@ def rule(output: Path) -> object:
 
 JOBS = [
     Job("certify", command, "jsonl", {"DuckDB": with_duckdb, "Polars": with_polars}, rule),
-    Job("certify", command, "jsonl", summary=rule, reads_index=True),
+    Job("certify", command, "jsonl", summary=rule, reads="index"),
 ]

@@ -54,22 +54,6 @@ void lt_csv_reader_free(LtCsvReader *reader)
 	g_free(reader);
 }
 
-static inline const char *find(const char *at, const char *end, char byte)
-{
-	/* Cells are mostly a few bytes long, and then a call to memchr costs more than it saves. */
-	const uint64_t ones = 0x0101010101010101;
-	for (size_t words = 0; words < 2 && end - at >= 8; words++, at += 8) {
-		uint64_t word;
-		memcpy(&word, at, sizeof word);
-		word = GUINT64_FROM_LE(word) ^ (ones * (unsigned char)byte);
-		uint64_t zeros = (word - ones) & ~word & (ones << 7);
-		if (zeros)
-			return at + __builtin_ctzll(zeros) / 8;
-	}
-	const char *found = memchr(at, byte, (size_t)(end - at));
-	return found ? found : end;
-}
-
 static inline bool opens_cell(const struct lt_layout *layout, const char *start, const char *quote)
 {
 	if (quote == start || quote[-1] == layout->separator || quote[-1] == layout->newline)
@@ -82,7 +66,7 @@ static inline bool opens_cell(const struct lt_layout *layout, const char *start,
 /* The quote that closes the cell opened at `quote`, or `end`. */
 static inline const char *closing_quote(const char *quote, const char *end)
 {
-	while ((quote = find(quote + 1, end, '"')) + 1 < end && quote[1] == '"')
+	while ((quote = lt_find_byte(quote + 1, end, '"')) + 1 < end && quote[1] == '"')
 		quote++;
 	return quote;
 }
@@ -90,8 +74,8 @@ static inline const char *closing_quote(const char *quote, const char *end)
 size_t lt_csv_whole_records(const struct lt_layout *layout, struct lt_text text)
 {
 	const char *end = text.at + text.length, *whole = text.at;
-	const char *line_end = text.at, *quote = find(text.at, end, '"');
-	for (;; quote = find(quote + 1, end, '"')) {
+	const char *line_end = text.at, *quote = lt_find_byte(text.at, end, '"');
+	for (;; quote = lt_find_byte(quote + 1, end, '"')) {
 		/* Everything from line_end up to the quote is outside quoted cells. */
 		if (line_end < quote) {
 			const char *last = memrchr(line_end, layout->newline, (size_t)(quote - line_end));
@@ -101,7 +85,7 @@ size_t lt_csv_whole_records(const struct lt_layout *layout, struct lt_text text)
 		    (opens_cell(layout, text.at, quote) && (quote = closing_quote(quote, end)) == end))
 			return (size_t)(whole - text.at);
 		if (line_end < quote)
-			line_end = find(quote, end, layout->newline);
+			line_end = lt_find_byte(quote, end, layout->newline);
 	}
 }
 
@@ -121,7 +105,7 @@ static inline void split_plain(LtCsvReader *reader, struct lt_text line, const c
 	const char *at = line.at, *end = line.at + line.length;
 	const char *limit =
 	    block_end - end > 8 ? end + 8 : block_end; /* lets the last cell be searched by words too */
-	for (const char *stop; (stop = find(at, limit, separator)) < end; at = stop + 1)
+	for (const char *stop; (stop = lt_find_byte(at, limit, separator)) < end; at = stop + 1)
 		add_cell(reader, (struct lt_text){ at, (size_t)(stop - at) }, type);
 	add_cell(reader, (struct lt_text){ at, (size_t)(end - at) }, type);
 }
@@ -157,14 +141,14 @@ static const char *take_quoted(LtCsvReader *reader, struct lt_block *block)
 {
 	const struct lt_layout *layout = reader->layout;
 	const char *start = block->text.at, *end = start + block->text.length;
-	const char *line_end = find(start, end, layout->newline), *quote = reader->next_quote;
+	const char *line_end = lt_find_byte(start, end, layout->newline), *quote = reader->next_quote;
 	const size_t first_line = block->line;
-	for (; quote < line_end; quote = find(quote + 1, end, '"')) {
+	for (; quote < line_end; quote = lt_find_byte(quote + 1, end, '"')) {
 		if (!opens_cell(layout, start, quote))
 			continue;
 		if ((quote = closing_quote(quote, end)) == end)
 			return "a quoted cell is never closed";
-		for (; line_end < quote; line_end = find(line_end + 1, end, layout->newline))
+		for (; line_end < quote; line_end = lt_find_byte(line_end + 1, end, layout->newline))
 			block->line++;
 		if (quote + 1 < line_end && quote[1] != layout->separator &&
 		    quote + 1 < before_returns(quote, line_end))
@@ -186,7 +170,7 @@ static inline const char *take_record(LtCsvReader *reader, struct lt_block *bloc
 	if (lt_text_starts(block->text, LT_UTF8_MARK)) /* files that were joined with cat */
 		block->text = lt_text_after(block->text, strlen(LT_UTF8_MARK));
 	if (!reader->next_quote)
-		reader->next_quote = find(block->text.at, end, '"');
+		reader->next_quote = lt_find_byte(block->text.at, end, '"');
 	reader->count = 0;
 	reader->filled_beyond = false;
 	struct lt_block rest = *block;

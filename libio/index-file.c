@@ -295,7 +295,7 @@ static bool load_entry(struct loading *loading, size_t partition, size_t place)
 		entry.label = 0;
 	stream->tally.outside += label && !entry.label;
 	entry.tag += part->code - lt_entry_part(&entry);
-	lt_indexer_append(loading->indexer, partition, entry);
+	lt_indexer_append(loading->indexer, partition, &entry);
 	return true;
 }
 

@@ -86,9 +86,13 @@ static void sort_into(
 	unsigned bits = g_bit_storage(partition->count) + 1;
 	g_autofree uint32_t *starts = g_new0(uint32_t, ((size_t)1 << bits) + 1);
 	const struct lt_entry_block *blocks = (struct lt_entry_block *)partition->blocks->data;
-	for (guint b = 0; b < partition->blocks->len; b++)
-		for (size_t i = 0; i < blocks[b].count; i++)
+	for (guint b = 0; b < partition->blocks->len; b++) {
+		const struct lt_entry *next = lt_block_after(partition, b);
+		for (size_t i = 0; i < blocks[b].count; i++) {
+			__builtin_prefetch(next + i);
 			starts[blocks[b].entries[i].hash >> (64 - bits)]++;
+		}
+	}
 	uint32_t fullest = 0, total = 0;
 	for (size_t bucket = 0; bucket < (size_t)1 << bits; bucket++) {
 		uint32_t count = starts[bucket];

@@ -3,9 +3,9 @@
 #include <sys/mman.h>
 
 enum {
-	HUGE_PAGE = 2 << 20,
-	SLAB_BYTES = 3 * HUGE_PAGE,
-	SLAB_BLOCKS = SLAB_BYTES / LT_BLOCK_ENTRIES / sizeof(struct lt_entry)
+	PAGE_BYTES = 4096,
+	SLAB_BLOCKS = 256,
+	SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * SLAB_BLOCKS
 };
 
 /* The coarse bits of a quiet NaN, with room for a kind. */
@@ -189,10 +189,13 @@ struct lt_entry *lt_index_block(LtIndex *index)
 {
 	pthread_mutex_lock(&index->lock);
 	if (index->blocks_left == 0) {
-		void *slab = g_aligned_alloc(1, SLAB_BYTES, HUGE_PAGE);
-		/* Page faults would otherwise take a tenth of a scan. A small corpus does without. */
+		void *slab = g_aligned_alloc(1, SLAB_BYTES, PAGE_BYTES);
+#ifdef MADV_POPULATE_WRITE
+		/* One call instead of a fault for each page. Huge pages would be quicker still on a busy
+		 * machine, but a virtual machine that has been idle takes far longer to find them. */
 		if (index->slabs->len > 0)
-			(void)madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
+			(void)madvise(slab, SLAB_BYTES, MADV_POPULATE_WRITE);
+#endif
 		g_ptr_array_add(index->slabs, slab);
 		index->blocks_left = SLAB_BLOCKS;
 	}

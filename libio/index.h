@@ -140,6 +140,15 @@ static inline struct lt_entry *lt_partition_at(const struct lt_partition *partit
 	    at % LT_BLOCK_ENTRIES;
 }
 
+/* Blocks lie scattered, so the processor cannot guess where a pass goes next. This is the block to prefetch.
+ */
+static inline const struct lt_entry *lt_block_after(const struct lt_partition *partition, size_t block)
+{
+	return g_array_index(
+	    partition->blocks, struct lt_entry_block, MIN(block + 1, partition->blocks->len - 1))
+	    .entries;
+}
+
 static inline uint32_t lt_entry_part(const struct lt_entry *entry)
 {
 	return entry->tag & ((1U << LT_PART_BITS) - 1);

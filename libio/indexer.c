@@ -106,14 +106,23 @@ void lt_indexer_close(LtIndexer *indexer)
 	g_free(indexer);
 }
 
-void lt_indexer_append(LtIndexer *indexer, size_t partition, struct lt_entry entry)
+/* Inlined, the entry goes from registers to its block. Passed through memory, it would wait on every cache
+ * miss. */
+static inline void append(LtIndexer *indexer, size_t partition, struct lt_entry entry)
 {
 	struct lt_entry_block *block = &indexer->open[partition];
-	if (block->count == 0)
+	if (G_UNLIKELY(block->count == 0))
 		block->entries = lt_index_block(indexer->index);
+	__builtin_prefetch(&block->entries[MIN(block->count + 3, LT_BLOCK_ENTRIES - 1)], 1);
 	block->entries[block->count++] = entry;
-	if (block->count == LT_BLOCK_ENTRIES)
+	if (G_UNLIKELY(block->count == LT_BLOCK_ENTRIES))
 		hand_over(indexer, partition);
+}
+
+void lt_indexer_append(LtIndexer *indexer, size_t partition, const struct lt_entry *entry)
+{
+	append(indexer, partition,
+	    (struct lt_entry){ entry->hash, entry->confidence, entry->label, entry->tag });
 }
 
 static inline struct stream_state *state_of(LtIndexer *indexer, struct lt_stream *stream)
@@ -292,7 +301,7 @@ bool lt_indexer_add(
 
 	tally_row(&state->tally, prediction, meaning);
 	if (indexer->entries)
-		lt_indexer_append(indexer, lt_partition_of(key),
+		append(indexer, lt_partition_of(key),
 		    (struct lt_entry){ key.hash, prediction->confidence, known->code,
 		        (uint32_t)key.spare << LT_PART_BITS | part->code });
 	if (indexer->keep && G_UNLIKELY(lt_keymap_get(indexer->keep, key)))

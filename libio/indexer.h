@@ -28,7 +28,7 @@ bool lt_indexer_add(
     LtIndexer *indexer, const struct lt_row *row, struct lt_prediction *prediction, GError **error);
 
 /* Adds an entry whose codes are already the index's. */
-void lt_indexer_append(LtIndexer *indexer, size_t partition, struct lt_entry entry);
+void lt_indexer_append(LtIndexer *indexer, size_t partition, const struct lt_entry *entry);
 
 /* The class of a canonical label, which the scheme may respell. Its code is 0 if the scheme does not admit
  * the label, and its text is NULL if the stream has overflowed. */

@@ -1,6 +1,14 @@
 #include "libio/jsonl.h"
 
 #include "libio/json.h"
+#include "libio/number.h"
+
+/* What lies before a value of a flat row, from the end of the value before: punctuation, spaces and the key.
+ */
+struct lead {
+	size_t start, length; /* in the row that the shape was taken from */
+	bool quoted;          /* the value is a string */
+};
 
 struct lt_jsonl_reader {
 	const struct lt_layout *layout;
@@ -11,6 +19,10 @@ struct lt_jsonl_reader {
 	struct lt_cell *cells;
 	size_t room;
 	GString *decoded, *key;
+	/* The shape of the last row that was tokenized, with one lead more for its end. Empty if it was not
+	 * flat. */
+	GString *model;
+	GArray *leads;
 	GArray *known;        /* struct lt_column */
 	GHashTable *known_at; /* name -> 1 + its place in known */
 };
@@ -22,6 +34,8 @@ LtJsonlReader *lt_jsonl_reader_new(const struct lt_layout *layout)
 	reader->row.file = layout->file;
 	reader->decoded = g_string_new(NULL);
 	reader->key = g_string_new(NULL);
+	reader->model = g_string_new(NULL);
+	reader->leads = g_array_new(FALSE, FALSE, sizeof(struct lead));
 	reader->known = g_array_new(FALSE, FALSE, sizeof(struct lt_column));
 	reader->known_at = g_hash_table_new(g_str_hash, g_str_equal);
 	return reader;
@@ -32,6 +46,8 @@ void lt_jsonl_reader_free(LtJsonlReader *reader)
 	lt_json_clear(&reader->json);
 	g_string_free(reader->decoded, TRUE);
 	g_string_free(reader->key, TRUE);
+	g_string_free(reader->model, TRUE);
+	g_array_unref(reader->leads);
 	g_array_unref(reader->known);
 	g_hash_table_unref(reader->known_at);
 	g_free(reader->columns);
@@ -119,6 +135,46 @@ static bool fill_row(LtJsonlReader *reader, struct lt_text line, GError **error)
 	return lt_row_fail(row, error, "the key '%s' comes twice", reader->layout->roles.name[twice]);
 }
 
+static void take_shape(LtJsonlReader *reader, struct lt_text line)
+{
+	const jsmntok_t *tokens = reader->json.tokens;
+	if (reader->json.count != 2 * reader->row.count + 1 || memchr(line.at, '\\', line.length))
+		return;
+	size_t start = 0;
+	for (size_t i = 0; i < reader->row.count; i++) {
+		const jsmntok_t *value = &tokens[2 * i + 2];
+		struct lead lead = { start, (size_t)value->start - start, value->type == JSMN_STRING };
+		g_array_append_val(reader->leads, lead);
+		start = (size_t)value->end;
+	}
+	g_array_append_val(reader->leads, ((struct lead){ start, line.length - start, false }));
+	reader->model->len = 0;
+	lt_append(reader->model, line);
+}
+
+/* Most rows are the row before with other strings and numbers. Such a row is valid if its values are, and
+ * needs no tokenizer, which would be the slowest step of a scan. False if this one is not of that shape. */
+static inline bool fill_like_last(LtJsonlReader *reader, struct lt_text line)
+{
+	if (reader->leads->len == 0 || memchr(line.at, '\\', line.length))
+		return false;
+	const struct lead *lead = (struct lead *)reader->leads->data, *last = lead + reader->leads->len - 1;
+	const char *at = line.at, *end = at + line.length, *model = reader->model->str;
+	for (struct lt_cell *cell = reader->cells;; lead++, cell++) {
+		if ((size_t)(end - at) < lead->length || memcmp(at, model + lead->start, lead->length) != 0)
+			return false;
+		at += lead->length;
+		if (lead == last)
+			return at == end;
+		const char *stop = lt_find_byte(at, end, model[lead[1].start]);
+		*cell =
+		    (struct lt_cell){ { at, (size_t)(stop - at) }, lead->quoted ? LT_STRING : LT_LITERAL };
+		if (!lead->quoted && !lt_is_json_number(cell->text))
+			return false;
+		at = stop;
+	}
+}
+
 const struct lt_row *lt_jsonl_next(LtJsonlReader *reader, struct lt_block *block, GError **error)
 {
 	while (block->text.length > 0) {
@@ -128,9 +184,16 @@ const struct lt_row *lt_jsonl_next(LtJsonlReader *reader, struct lt_block *block
 			line = lt_text_after(line, strlen(LT_UTF8_MARK));
 		if (lt_text_trim(line).length == 0)
 			continue;
+		if (fill_like_last(reader, line))
+			return &reader->row;
+		g_array_set_size(reader->leads, 0);
 		const char *fault = lt_json_parse(&reader->json, line);
-		if (!fault)
-			return fill_row(reader, line, error) ? &reader->row : NULL;
+		if (!fault && !fill_row(reader, line, error))
+			break;
+		if (!fault) {
+			take_shape(reader, line);
+			return &reader->row;
+		}
 		(void)lt_row_fail(&reader->row, error,
 		    "%s; JSONL has one whole object on each line, as 'jq -c .' writes", fault);
 		break;

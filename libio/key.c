@@ -50,6 +50,9 @@ bool lt_request_parse(struct lt_text text, struct lt_key *key)
 
 struct lt_keymap {
 	size_t mask;
+	/* Nearly every look-up misses. A few bits for each slot settle most of them without leaving the
+	 * cache. */
+	uint16_t *filter;
 	struct {
 		struct lt_key key;
 		void *value;
@@ -58,11 +61,16 @@ struct lt_keymap {
 
 LtKeymap *lt_keymap_new(size_t most)
 {
-	/* Most look-ups miss, and a miss is only cheap, and predictable, in a sparse table. */
-	size_t slots = (size_t)1 << g_bit_storage(MAX(2 * most, MIN(16 * most, 32768)));
-	LtKeymap *map = g_malloc0(sizeof *map + slots * sizeof map->slots[0]);
+	size_t slots = (size_t)1 << g_bit_storage(MAX(2 * most, MIN(8 * most, 4096)));
+	LtKeymap *map = g_malloc0(sizeof *map + slots * (sizeof map->slots[0] + sizeof map->filter[0]));
 	map->mask = slots - 1;
+	map->filter = (uint16_t *)(map->slots + slots);
 	return map;
+}
+
+static uint16_t filter_bit(struct lt_key key)
+{
+	return (uint16_t)(1U << (key.hash >> 60));
 }
 
 static size_t slot_of(const LtKeymap *map, struct lt_key key)
@@ -76,11 +84,13 @@ static size_t slot_of(const LtKeymap *map, struct lt_key key)
 void lt_keymap_put(LtKeymap *map, struct lt_key key, void *value)
 {
 	size_t slot = slot_of(map, key);
+	map->filter[key.hash & map->mask] |= filter_bit(key);
 	map->slots[slot].key = key;
 	map->slots[slot].value = value;
 }
 
 void *lt_keymap_get(const LtKeymap *map, struct lt_key key)
 {
-	return map->slots[slot_of(map, key)].value;
+	return map->filter[key.hash & map->mask] & filter_bit(key) ? map->slots[slot_of(map, key)].value
+	                                                           : NULL;
 }

@@ -44,6 +44,23 @@ static inline bool lt_text_is(struct lt_text text, const char *word)
 	return text.length == strlen(word) && g_ascii_strncasecmp(text.at, word, text.length) == 0;
 }
 
+/* The first place of the byte, or `end`. */
+static inline const char *lt_find_byte(const char *at, const char *end, char byte)
+{
+	/* Cells are mostly a few bytes long, and then a call to memchr costs more than it saves. */
+	const uint64_t ones = 0x0101010101010101;
+	for (size_t words = 0; words < 2 && end - at >= 8; words++, at += 8) {
+		uint64_t word;
+		memcpy(&word, at, sizeof word);
+		word = GUINT64_FROM_LE(word) ^ (ones * (unsigned char)byte);
+		uint64_t zeros = (word - ones) & ~word & (ones << 7);
+		if (zeros)
+			return at + __builtin_ctzll(zeros) / 8;
+	}
+	const char *found = memchr(at, byte, (size_t)(end - at));
+	return found ? found : end;
+}
+
 #define LT_UTF8_MARK "\xEF\xBB\xBF"
 
 /* Drops white space, and the no-break spaces that come with pasted text, from both ends. */

@@ -25,6 +25,28 @@ static inline size_t slot_of(const struct comparison *c, double confidence)
 	return 2 * above + (c->confidences[above] == confidence);
 }
 
+/* Each step of a binary search waits for the one before, so several searches go side by side. */
+enum { AT_ONCE = 8 };
+
+static inline void count_items(
+    const struct comparison *c, const struct lt_answer *answers, size_t count, size_t stride)
+{
+	double confidences[AT_ONCE];
+	size_t above[AT_ONCE] = { 0 };
+	for (size_t i = 0; i < AT_ONCE; i++)
+		confidences[i] = answers[(i < count ? i : 0) * stride].confidence;
+	for (size_t left = c->distinct + 1; left > 1; left -= left / 2)
+		for (size_t i = 0; i < AT_ONCE; i++)
+			above[i] +=
+			    (left / 2) & -(size_t)(c->confidences[above[i] + left / 2 - 1] > confidences[i]);
+	for (size_t i = 0; i < count; i++) {
+		size_t slot = 2 * above[i] + (c->confidences[above[i]] == confidences[i]);
+		c->in_slot[slot]++;
+		c->lowest[slot] = confidences[i] < c->lowest[slot] ? confidences[i] : c->lowest[slot];
+		c->class_items[answers[i * stride].label]++;
+	}
+}
+
 /* A uniform sample need not state its pi. */
 static double weight_of(const struct lt_checked *item)
 {
@@ -57,14 +79,9 @@ static void tally(
 	for (size_t batch = 0; batch < corpus->batches; batch++) {
 		size_t items;
 		const struct lt_answer *answers = corpus->read(corpus->source, batch, &items);
-		for (size_t i = 0; i < items; i++) {
-			const struct lt_answer *answer = &answers[i * corpus->tiers + tier];
-			size_t slot = slot_of(c, answer->confidence);
-			c->in_slot[slot]++;
-			c->lowest[slot] =
-			    answer->confidence < c->lowest[slot] ? answer->confidence : c->lowest[slot];
-			c->class_items[answer->label]++;
-		}
+		for (size_t i = 0; i < items; i += AT_ONCE)
+			count_items(c, answers + i * corpus->tiers + tier,
+			    items - i < AT_ONCE ? items - i : AT_ONCE, corpus->tiers);
 	}
 }
 

@@ -47,6 +47,7 @@ static inline bool lt_cascade_next(const LtCascade *cascade, const struct lt_par
     const struct lt_entry **entries)
 {
 	const struct lt_entry *first = lt_partition_at(partition, *at), *entry = first, *any = NULL;
+	__builtin_prefetch(lt_block_after(partition, *at / LT_BLOCK_ENTRIES) + *at % LT_BLOCK_ENTRIES);
 	for (size_t tier = 0; tier < cascade->tiers; tier++)
 		entries[tier] = NULL;
 	do {
@@ -60,7 +61,13 @@ static inline bool lt_cascade_next(const LtCascade *cascade, const struct lt_par
 	return any != NULL;
 }
 
-/* Likewise for the item with this key. */
+/* Whether each entry of the index is an item of the only tier, so that they can be read in a plain loop. */
+static inline bool lt_cascade_is_whole_index(const LtCascade *cascade)
+{
+	return cascade->tiers == 1 && cascade->streams[0] && cascade->index->streams->len == 1;
+}
+
+/* As lt_cascade_next, for the item with this key. */
 bool lt_cascade_find(const LtCascade *cascade, struct lt_key key, const struct lt_entry **entries);
 
 /* The tier's class with this code, or NULL. */

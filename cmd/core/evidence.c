@@ -2,10 +2,6 @@
 
 #include "cmd/core/outside.h"
 #include "libio/number.h"
-#include "libstat/randomness.h"
-
-/* A spreadsheet may have rounded pi by this share. */
-static const double pi_rounding = 0.01;
 
 static inline struct lt_answer answer_of(const LtEvidence *evidence, const struct lt_entry *entry)
 {
@@ -27,6 +23,19 @@ static const struct lt_answer *read_partition(void *source, size_t p, size_t *it
 	        ->data;
 	struct lt_answer *answer = answers;
 	size_t count = 0;
+	if (lt_cascade_is_whole_index(cascade) && !evidence->removed) {
+		for (guint b = 0; b < partition->blocks->len; b++) {
+			const struct lt_entry_block block =
+			    g_array_index(partition->blocks, struct lt_entry_block, b);
+			const struct lt_entry *next = lt_block_after(partition, b);
+			for (size_t i = 0; i < block.count; i++) {
+				__builtin_prefetch(next + i);
+				*answer++ = answer_of(evidence, &block.entries[i]);
+			}
+		}
+		*items = partition->count;
+		return answers;
+	}
 	for (size_t at = 0; at < partition->count;) {
 		if (!lt_cascade_next(cascade, partition, &at, entries) ||
 		    (evidence->removed && lt_keymap_get(evidence->left, lt_entry_key(entries[tiers], p))))
@@ -126,10 +135,16 @@ LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor
 	return gather(judge, people, floor, use_dev, true);
 }
 
-void lt_require_random_draws(LtJudge *judge, const LtPeople *people)
+LtEvidence *lt_evidence_of_draws(LtJudge *judge, const LtPeople *people)
 {
-	g_autoptr(LtEvidence) evidence = gather(judge, people, 0, false, false);
-	lt_require_random(evidence, people);
+	return gather(judge, people, 0, false, false);
+}
+
+void lt_evidence_share(const LtEvidence *evidence, LtEvidence *view)
+{
+	*view = *evidence;
+	view->corpus.source = view;
+	view->batch = g_array_new(FALSE, FALSE, sizeof(struct lt_answer));
 }
 
 void lt_evidence_free(LtEvidence *evidence)
@@ -142,74 +157,8 @@ void lt_evidence_free(LtEvidence *evidence)
 	g_free(evidence);
 }
 
-/* A uniform sample's pi is its size over the corpus's. NaN if the sample does not say. */
-static double items_when_drawn(const LtPeople *people, double *shared_pi)
-{
-	double pi = NAN;
-	size_t size = 0;
-	for (guint i = 0; i < people->items->len; i++) {
-		const struct lt_item *item = lt_people_item(people, i);
-		if (isnan(item->pi))
-			continue;
-		if (!item->draw || lt_pi_differs(item->pi, pi))
-			return NAN;
-		pi = item->pi;
-		size = MAX(size, item->draw);
-	}
-	*shared_pi = pi;
-	return (double)size / pi;
-}
-
-/* A sample whose last rows were cut off also seems to be of fewer items. But its pi is still a whole number
- * of draws from this corpus, which that of a smaller corpus seldom is. */
-static void require_same_corpus(const LtEvidence *evidence, const LtPeople *people, const char *file)
-{
-	double pi = NAN, then = items_when_drawn(people, &pi), now = (double)evidence->cascade->items;
-	if (then < (1 - pi_rounding) * now && fabs(then - round(then)) < 1e-8 * then &&
-	    fabs(pi * now - round(pi * now)) > 0.01)
-		lt_die(
-		    "%s: going by its draw and pi columns, this is a sample of %s items, and the predictions have %s; if items were added, draw again from all of them, with the same seed and --answers",
-		    file, lt_format_count((size_t)round(then)).text,
-		    lt_format_count(evidence->cascade->items).text);
-}
-
-void lt_require_random(const LtEvidence *evidence, const LtPeople *people)
-{
-	const LtCascade *cascade = evidence->cascade;
-	const struct lt_response *example = NULL;
-	for (guint i = 0; i < people->items->len; i++) {
-		const struct lt_item *item = lt_people_item(people, i);
-		if (item->draw > cascade->items)
-			lt_die(
-			    "%s:%zu: draw %zu is more than the %zu items of the predictions; is this a sample of another corpus?",
-			    item->first->file, item->first->line, item->draw, cascade->items);
-		example = lt_is_draw(item) ? item->first : example;
-	}
-	if (example)
-		require_same_corpus(evidence, people, example->file);
-	struct lt_skew skew;
-	lt_need_memory(lt_find_skew(&evidence->corpus, &evidence->sample, &skew));
-	if (!example || !(skew.p < LT_PLAINLY))
-		return;
-	const struct lt_class *known = lt_cascade_class(cascade, skew.tier, skew.label);
-	g_autofree char *trait = !skew.by_class ? g_strdup_printf("a confidence from about %s up",
-	                                              lt_format_number(fmax(0, skew.confidence)).text)
-	    : known                             ? g_strconcat("the machine label ", lt_q(known->text), NULL)
-	                                        : g_strdup("no machine label");
-	lt_die(
-	    "%s: these labels are not a random sample of the predictions: %s of them have %s, against %s of the corpus; draw one with: lt-sample -n 600 --seed 1 PREDICTIONS",
-	    example->file, lt_format_percent(skew.sample_share).text, trait,
-	    lt_format_percent(skew.corpus_share).text);
-}
-
 void lt_evidence_notes(const LtEvidence *evidence, const LtPeople *people, GPtrArray *notes)
 {
-	double pi, then = round(items_when_drawn(people, &pi));
-	if (then < (1 - pi_rounding) * (double)evidence->cascade->items)
-		g_ptr_array_add(notes,
-		    g_strdup_printf(
-		        "Going by its draw and pi columns, the sample is of %s items, and the predictions have %s. That is harmless if its last rows were cut off. But if items were added after it was drawn, this result does not hold: draw again from all of them.",
-		        lt_format_count((size_t)then).text, lt_format_count(evidence->cascade->items).text));
 	if (!people->numbered && evidence->cert + evidence->dev > 0)
 		g_ptr_array_add(notes, g_strdup(LT_SKIPS_UNCHECKED));
 	if (evidence->removed)

@@ -26,11 +26,11 @@ LtEvidence *lt_evidence_new(LtJudge *judge, const LtPeople *people, double floor
 void lt_evidence_free(LtEvidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtEvidence, lt_evidence_free)
 
-/* Dies if the draws are plainly not a random sample of the corpus. */
-void lt_require_random(const LtEvidence *evidence, const LtPeople *people);
+/* Only the draws and the machine's answers, for a contract that reads people's answers in its own way. */
+LtEvidence *lt_evidence_of_draws(LtJudge *judge, const LtPeople *people);
 
-/* The same check, for a contract that needs no other evidence. */
-void lt_require_random_draws(LtJudge *judge, const LtPeople *people);
+/* A view that another thread can read. Of its members, release only `batch`. */
+void lt_evidence_share(const LtEvidence *evidence, LtEvidence *view);
 
 #define LT_SKIPS_UNCHECKED "The labels have no draw column, so skipped items could not be checked."
 #define LT_NOT_LOGGED \

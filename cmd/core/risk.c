@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "cmd/core/sample-check.h"
 #include "libio/number.h"
 #include "libio/result.h"
 #include "libstat/tails.h"
@@ -143,7 +144,7 @@ static json_t *selective_risk(const LtJoin *join, LtJudge *judge, const struct l
 	enum lt_method method = lt_choose_method(join, judge->cascade, request->method);
 	g_autoptr(LtEvidence) evidence =
 	    lt_evidence_new(judge, join->people, fmax(request->threshold, 0), method == LT_SPLIT);
-	lt_require_random(evidence, join->people);
+	LtSampleCheck *check = lt_begin_sample_check(evidence, join->people, options->threads);
 	struct lt_risk risk = { .contract = { request->error, 1 - options->confidence, request->per_class,
 		                    method },
 		.confidence = options->confidence,
@@ -164,6 +165,7 @@ static json_t *selective_risk(const LtJoin *join, LtJudge *judge, const struct l
 		.statement = statement,
 		.confidence = options->confidence,
 		.alpha = risk.contract.alpha };
+	lt_end_sample_check(check, notes);
 	return conclude(&risk, result,
 	    json_pack("{s:f, s:b}", "error", request->error, "per_class", request->per_class), notes);
 }
@@ -176,7 +178,7 @@ static json_t *threshold_legacy(const LtJoin *join, LtJudge *judge, const struct
 		    "%s: --threshold needs confidences, and there are none; name their column with --column confidence=NAME",
 		    judge->cascade->file);
 	g_autoptr(LtEvidence) evidence = lt_evidence_new(judge, join->people, 0, false);
-	lt_require_random(evidence, join->people);
+	LtSampleCheck *check = lt_begin_sample_check(evidence, join->people, options->threads);
 	struct lt_risk risk = { .contract.alpha = 1 - options->confidence,
 		.judge = judge,
 		.people = join->people,
@@ -196,6 +198,7 @@ static json_t *threshold_legacy(const LtJoin *join, LtJudge *judge, const struct
 		.statement = statement,
 		.confidence = options->confidence,
 		.alpha = 0 };
+	lt_end_sample_check(check, notes);
 	return conclude(&risk, result, json_pack("{s:f}", "threshold", request->threshold), notes);
 }
 

@@ -10,7 +10,8 @@ static LtSubject *complete(LtSubject *subject)
 	subject->judge = lt_judge_new(join->options->scheme, subject->cascade, join->people);
 	subject->entries = g_new0(const struct lt_entry *, subject->cascade->tiers + 1);
 	subject->answers = g_new0(struct lt_answer, subject->cascade->tiers);
-	lt_require_random_draws(subject->judge, join->people);
+	subject->draws = lt_evidence_of_draws(subject->judge, join->people);
+	subject->check = lt_begin_sample_check(subject->draws, join->people, join->options->threads);
 	return subject;
 }
 
@@ -57,6 +58,7 @@ LtSubject *lt_subject_of_source(const LtJoin *join, const char *source)
 
 void lt_subject_free(LtSubject *subject)
 {
+	lt_evidence_free(subject->draws);
 	lt_judge_free(subject->judge);
 	lt_cascade_free(subject->cascade);
 	g_clear_pointer(&subject->permits, g_ptr_array_unref);
@@ -94,6 +96,7 @@ json_t *lt_subject_result(
 		        "With no rule, the cascade's label for an item is that of its last source that answered. Give the rule with --result."));
 	if (!join->people->numbered && result.labels_used > 0)
 		g_ptr_array_add(notes, g_strdup(LT_SKIPS_UNCHECKED));
+	lt_end_sample_check(subject->check, notes);
 	lt_judge_notes(subject->judge, notes);
 	result.contract = join->options->contract ? join->options->contract
 	    : result.contract                     ? result.contract

@@ -5,12 +5,15 @@
 
 #include "cmd/core/join.h"
 #include "cmd/core/permit.h"
+#include "cmd/core/sample-check.h"
 
 typedef struct {
 	const LtJoin *join;
 	LtCascade *cascade;
 	LtJudge *judge;
-	json_t *results; /* these three are NULL without a rule */
+	LtEvidence *draws;
+	LtSampleCheck *check; /* of the draws; lt_subject_result ends it */
+	json_t *results;      /* these three are NULL without a rule */
 	GPtrArray *permits;
 	const LtPermit *permit;
 	const struct lt_entry **entries; /* of the item at hand, as lt_cascade_next leaves them */

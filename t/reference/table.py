@@ -11,8 +11,12 @@ def literal(value: float | int) -> str:
     return str(value) if isinstance(value, int) else repr(float(value))
 
 
-def rows(declaration: str, values: Iterable[Sequence[float | int]]) -> None:
+def rows(declaration: str, values: Iterable[Sequence[float | int]], shape: Sequence[int] = ()) -> None:
+    """`shape` gives the lengths of the arrays that each row starts with."""
     print(f"\nstatic const {declaration}[] = {{")
     for row in values:
-        print("\t{ " + ", ".join(map(literal, row)) + " },")
+        fields = list(map(literal, row))
+        for place, length in enumerate(shape):
+            fields[place : place + length] = ["{ " + ", ".join(fields[place : place + length]) + " }"]
+        print("\t{ " + ", ".join(fields) + " },")
     print("};")

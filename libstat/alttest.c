@@ -3,7 +3,8 @@
  *
  * Calderon, Reichart and Dror (2025), "The alternative annotator test for LLM-as-a-judge", ACL.
  * Benjamini and Yekutieli (2001), Annals of Statistics 29, 1165-1188.
- * Benjamini and Heller (2008), "Screening for partial conjunction hypotheses", Biometrics 64, 1215-1222. */
+ * Benjamini and Heller (2008), "Screening for partial conjunction hypotheses", Biometrics 64, 1215-1222.
+ * Tango (1998), Statistics in Medicine 17, 891-908, for the score test. */
 #include "libstat/alttest.h"
 
 #include <math.h>
@@ -64,6 +65,18 @@ static double t_test(const struct lt_rival *rival, double epsilon, double paddin
 	                    : mean >= epsilon;
 }
 
+/* The same null, with the variance that fits best under it, and half a step for continuity. When ties are
+ * common, a low mean comes with a low variance, and so the t-test rejects too often even when padded. */
+static double score_test(const struct lt_rival *rival, double epsilon)
+{
+	double n = (double)rival->items, lead = (double)rival->person_only - (double)rival->machine_only;
+	double linear = (2 * n - lead) * epsilon - (double)(rival->person_only + rival->machine_only);
+	double constant = (double)rival->machine_only * epsilon * (1 - epsilon);
+	double machine_only = (sqrt(linear * linear + 8 * n * constant) - linear) / (4 * n);
+	double variance = n * (2 * machine_only + epsilon * (1 - epsilon));
+	return erfc((n * epsilon - lead - 0.5) / sqrt(2 * variance)) / 2;
+}
+
 /* The largest p-value that Benjamini and Yekutieli's step-up rule rejects, or -1. */
 static double largest_rejected(const double *descending, size_t count, double alpha)
 {
@@ -90,7 +103,8 @@ bool lt_alttest(struct lt_rival *rivals, size_t count, double epsilon, double al
 		if (!rival->counted)
 			continue;
 		plain[people] = rival->p = t_test(rival, epsilon, 0);
-		padded[people++] = rival->padded_p = t_test(rival, epsilon, 2);
+		padded[people++] = rival->padded_p =
+		    fmax(t_test(rival, epsilon, 2), score_test(rival, epsilon));
 		advantage += 1 - (double)rival->person_only / (double)rival->items;
 	}
 	qsort(plain, people, sizeof *plain, lt_descending);

@@ -16,7 +16,7 @@ struct lt_scoring {
 };
 
 /* Each person's total cost against the others on one item; lower is better. It does not depend on the
- * machine, so it serves for every source. Equal answers must have equal `label`s. */
+ * machine, so it serves for every source. Answers that share a `label` must be equal. */
 void lt_people_costs(
     const struct lt_scoring *scoring, const struct lt_value *answers, size_t count, double *costs);
 
@@ -31,7 +31,8 @@ struct lt_rival {
 	/* Filled in by lt_alttest, for those with enough items. */
 	bool counted, beaten;
 	double p;        /* of the paper's t-test */
-	double padded_p; /* with two more differences, of 1 and -1, in the variance */
+	double padded_p; /* with two more differences, of 1 and -1, in the variance; or a score test's, if
+	                    larger */
 };
 
 struct lt_alttest {

@@ -32,11 +32,10 @@ static double weight_of(const struct design *design, const struct lt_observation
 	return observation->count * design->growth / pi_of(design, observation);
 }
 
-/* The square root of the finite-corpus correction. Even a census keeps a little room, so that no interval is
- * empty. */
-static double unsampled(const struct design *design, double pi)
+/* How far an item drawn with this probability moves the estimate, the finite-corpus correction included. */
+static double pull_of(double pi)
 {
-	return sqrt(fmax(1 - pi, 1 / design->total_weight));
+	return sqrt(1 - pi) / pi;
 }
 
 static void read_design(struct design *design)
@@ -116,10 +115,13 @@ static double limit(const struct design *design, double weight, struct lt_leeway
 	double scale = side * design->draws / design->total_weight;
 	for (size_t i = 0; i < problem->count; i++) {
 		double pi = pi_of(design, &problem->observations[i]);
-		design->room[i].value = (design->room[i].value - mean) * scale * unsampled(design, pi) / pi;
+		design->room[i].value = (design->room[i].value - mean) * scale * pull_of(pi);
 	}
-	bound = (bound - mean) * scale * unsampled(design, design->lowest_pi) / design->lowest_pi;
+	bound = (bound - mean) * scale * pull_of(design->lowest_pi);
 	double room = lt_room_above(design->room, problem->count, bound, leeway);
+	/* Near a census the few items that are left move the truth in whole steps, so add up to half of one.
+	 * This also keeps a census's interval from being empty. */
+	room += design->lowest_pi * (problem->high - problem->low) / (2 * design->total_weight);
 	return fmin(
 	    problem->high, fmax(problem->low, powered(weight, problem->machine_mean) + mean + side * room));
 }

@@ -6,8 +6,7 @@
 enum { HUMAN_ID, HUMAN_ANNOTATOR, HUMAN_LABEL };
 enum { MACHINE_ID, MACHINE_SOURCE, MACHINE_LABEL, MACHINE_CONFIDENCE };
 
-/* The rows under the header, or NULL if there is no such file. */
-static GPtrArray *read_rows(const char *folder, const char *name, const char *header)
+GPtrArray *real_rows(const char *folder, const char *name, const char *header)
 {
 	g_autofree char *path = g_build_filename("..", "shared", "data", folder, name, NULL);
 	gzFile file = gzopen(path, "rb");
@@ -39,9 +38,9 @@ static bool differ(const char *machine, const char *human, double tolerance)
 
 struct world *real_world(const struct dataset *dataset)
 {
-	g_autoptr(GPtrArray) humans = read_rows(dataset->folder, "humans.csv.gz", "id,annotator,label");
+	g_autoptr(GPtrArray) humans = real_rows(dataset->folder, "humans.csv.gz", "id,annotator,label");
 	g_autoptr(GPtrArray) machines =
-	    read_rows(dataset->folder, "predictions.csv.gz", "id,source,label,confidence");
+	    real_rows(dataset->folder, "predictions.csv.gz", "id,source,label,confidence");
 	if (!humans || !machines) {
 		g_test_skip_printf("../shared/data/%s is absent", dataset->folder);
 		return NULL;

@@ -13,4 +13,7 @@ struct dataset {
 /* If the corpus is absent, marks the running test as skipped and gives NULL. */
 struct world *real_world(const struct dataset *dataset);
 
+/* The rows under a file's header, each split into at most five fields, or NULL if there is no such file. */
+GPtrArray *real_rows(const char *folder, const char *name, const char *header);
+
 #endif

@@ -19,6 +19,10 @@ enum {
 	ITEMS_PER_DRAW = 5
 };
 
+/* Platt's fit adds an error to its outcomes, which in a pilot of 50 would rule out a target of 2%. So a small
+ * pilot is entered several times. */
+enum { SMALL_PILOT = 300, COPIES = 3 };
+
 struct stage {
 	const struct lt_plan *plan;
 	struct lt_random random;
@@ -78,10 +82,13 @@ static bool answer_draws(struct stage *stage, size_t tier)
 			stage->outcomes[count++] =
 			    (struct lt_outcome){ item->answers[tier].confidence, !item->wrong[tier] };
 	}
+	size_t copies = count < SMALL_PILOT ? COPIES : 1;
+	for (size_t i = count; i < copies * count; i++)
+		stage->outcomes[i] = stage->outcomes[i - count];
 	struct lt_calibrator curve = { .fit = LT_IDENTITY };
 	bool ok = count == 0 ||
-	    lt_calibrator_fit(
-	        &curve, lt_fit_for(count) == LT_ISOTONIC ? LT_ISOTONIC : LT_PLATT, stage->outcomes, count);
+	    lt_calibrator_fit(&curve, lt_fit_for(count) == LT_ISOTONIC ? LT_ISOTONIC : LT_PLATT,
+	        stage->outcomes, copies * count);
 	for (size_t i = 0; ok && i < stage->plan->draws; i++) {
 		double right =
 		    count ? lt_calibrator_apply(&curve, stage->draws[i].answers[tier].confidence) : 0;
@@ -128,7 +135,7 @@ bool lt_forecast(const struct lt_plan *plan, const struct lt_corpus *corpus, con
 	size_t studies = (size_t)fmin(MOST_STUDIES, fmax(FEWEST_STUDIES, DRAWS_IN_ALL / (double)plan->draws));
 	LT_SCRATCH struct lt_answer *answers = LT_NEW(struct lt_answer, items * corpus->tiers);
 	LT_SCRATCH const struct lt_checked **pilot = LT_NEW(const struct lt_checked *, sample->count);
-	LT_SCRATCH struct lt_outcome *outcomes = LT_NEW(struct lt_outcome, sample->count);
+	LT_SCRATCH struct lt_outcome *outcomes = LT_NEW(struct lt_outcome, COPIES * sample->count);
 	LT_SCRATCH struct lt_checked *draws = LT_NEW(struct lt_checked, plan->draws);
 	LT_SCRATCH bool *wrong = LT_NEW(bool, plan->draws * corpus->tiers);
 	LT_SCRATCH double *coverages = LT_NEW(double, studies *count);

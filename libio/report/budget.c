@@ -40,8 +40,9 @@ void lt_budget_section(
 	table = lt_page_table(page, (const char *const[]){ "Of", "Width", "People alone", NULL });
 	for (size_t i = 0; i < MIN(json_array_size(widths), LT_TABLE_ROWS); i++) {
 		const json_t *width = json_array_get(widths, i);
-		const char *group = lt_get_string(width, "group"), *label = lt_get_string(width, "label");
-		lt_cell(table, "%s%s%s", group, *group ? ": " : "", *label ? label : "mean");
+		const char *label = lt_get_string(width, "label");
+		g_autofree char *group = lt_group_prefix(width);
+		lt_cell(table, "%s%s", group, *label ? label : "mean");
 		lt_number_cell(table, width, "width");
 		lt_number_cell(table, width, "human_only_width");
 	}

@@ -5,10 +5,9 @@
 
 static void add_panel(struct lt_page_block *table, const json_t *panel)
 {
-	static const char *const keys[] = { "distance", "lower", "upper", "noise_ceiling",
-		"perfect_machine" };
-	for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
-		lt_number_cell(table, panel, keys[k]);
+	lt_interval_cells(table, panel, "distance", false);
+	lt_number_cell(table, panel, "noise_ceiling");
+	lt_number_cell(table, panel, "perfect_machine");
 	lt_count_cell(table, panel, "items");
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "libio/number.h"
+#include "libio/report/report.h"
 
 static void free_block(void *block)
 {
@@ -63,6 +64,29 @@ void lt_number_cell(struct lt_page_block *block, const json_t *object, const cha
 		lt_cell(block, "-");
 	else
 		lt_cell(block, "%.4g", lt_get_number(object, key));
+}
+
+void lt_interval_cells(struct lt_page_block *block, const json_t *object, const char *key, bool as_percent)
+{
+	double lower = lt_get_number(object, "lower"), upper = lt_get_number(object, "upper"),
+	       scale = as_percent ? 100 : 1;
+	const char *unit = as_percent ? "%" : "";
+	if (!(lower < upper) || isnan(lt_get_number(object, key))) {
+		(as_percent ? lt_percent_cell : lt_number_cell)(block, object, key);
+		lt_cell(block, "-");
+		lt_cell(block, "-");
+		return;
+	}
+	struct lt_limits limits = lt_format_limits(lower, upper, scale);
+	lt_cell(block, "%.*f%s", limits.decimals, scale * lt_get_number(object, key), unit);
+	lt_cell(block, "%s%s", limits.lower.text, unit);
+	lt_cell(block, "%s%s", limits.upper.text, unit);
+}
+
+char *lt_group_prefix(const json_t *object)
+{
+	const char *group = json_string_value(json_object_get(object, "group"));
+	return group ? g_strconcat(*group ? group : "(blank)", ": ", NULL) : g_strdup("");
 }
 
 void lt_note_more_rows(GPtrArray *page, const json_t *rows)

@@ -36,6 +36,12 @@ void lt_count_cell(struct lt_page_block *block, const json_t *object, const char
 void lt_percent_cell(struct lt_page_block *block, const json_t *object, const char *key);
 void lt_number_cell(struct lt_page_block *block, const json_t *object, const char *key);
 
+/* Three cells: the member `key`, and its `lower` and `upper`. Rounding never narrows the interval. */
+void lt_interval_cells(struct lt_page_block *block, const json_t *object, const char *key, bool as_percent);
+
+/* A new string that starts a row about the object's `group`, if it has one. */
+char *lt_group_prefix(const json_t *object);
+
 /* A table shows only its first rows. After one that was cut, this adds a line that says so. */
 enum { LT_TABLE_ROWS = 200 };
 void lt_note_more_rows(GPtrArray *page, const json_t *rows);

@@ -17,6 +17,8 @@ void lt_ppi_section(GPtrArray *page, struct lt_page_block *facts, const json_t *
 	lt_fact(facts, "Estimand", "%s%s%s", estimand, *by ? ", by " : "", by);
 	if (!isnan(lt_get_number(result, "max_width")))
 		lt_fact(facts, "Widest interval that will do", "%g", lt_get_number(result, "max_width"));
+	if (json_array_size(estimates) == 0)
+		return;
 	lt_cell(lt_page_add(page, LT_PARAGRAPH),
 	    "\"Worth\" is the number of labels with which people alone would do as well.");
 	struct lt_page_block *table = lt_page_table(page,
@@ -27,12 +29,12 @@ void lt_ppi_section(GPtrArray *page, struct lt_page_block *facts, const json_t *
 		const char *measure = lt_get_string(estimate, "measure"),
 		           *label = lt_get_string(estimate, "label");
 		bool says_measure = !g_str_equal(measure, "prevalence");
-		lt_cell(table, "%s%s%s%s%s", lt_get_string(estimate, "group"), *by ? ": " : "", label,
-		    *label && says_measure ? ", " : "", says_measure ? measure : "");
-		static const char *const keys[] = { "estimate", "lower", "upper", "machine_only",
-			"human_only" };
-		for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
-			figure_cell(table, estimate, keys[k], is_share);
+		g_autofree char *group = lt_group_prefix(estimate);
+		lt_cell(table, "%s%s%s%s", group, label, *label && says_measure ? ", " : "",
+		    says_measure ? measure : "");
+		lt_interval_cells(table, estimate, "estimate", is_share);
+		figure_cell(table, estimate, "machine_only", is_share);
+		figure_cell(table, estimate, "human_only", is_share);
 		lt_count_cell(table, estimate, "n");
 		lt_count_cell(table, estimate, "effective_n");
 	}

@@ -7,6 +7,7 @@
 #include "libio/output.h"
 #include "libio/report/page.h"
 #include "libio/result.h"
+#include "libstat/alttest.h"
 
 const char *const lt_report_formats[] = { "text", "md", "json", NULL };
 
@@ -42,6 +43,23 @@ struct lt_digits lt_format_term(double share)
 	struct lt_digits digits = lt_format_number(lt_tidy(100 * share));
 	g_strlcat(digits.text, "%", sizeof digits.text);
 	return digits;
+}
+
+struct lt_limits lt_format_limits(double lower, double upper, double scale)
+{
+	double decimals = fmax(scale > 1, fmin(300, 1 - floor(log10(scale * (upper - lower))))),
+	       steps = pow(10, decimals);
+	struct lt_limits limits = { .decimals = (int)decimals };
+	const double ends[] = { floor(lt_tidy(lower * scale * steps)) / steps + 0.0,
+		ceil(lt_tidy(upper * scale * steps)) / steps + 0.0 };
+	for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+		struct lt_digits *digits = i ? &limits.upper : &limits.lower;
+		if (decimals > 15 || fabs(ends[i]) > 1e15)
+			*digits = lt_format_number(scale * (i ? upper : lower));
+		else
+			g_snprintf(digits->text, sizeof digits->text, "%.*f", limits.decimals, ends[i]);
+	}
+	return limits;
 }
 
 static void add_verdict(struct lt_page_block *verdicts, const json_t *result, const json_t *results)
@@ -83,6 +101,13 @@ static void add_next_step(struct lt_page_block *steps, const json_t *result, con
 		lt_cell(steps,
 		    "For %s: lt-export writes the final table. Of its %s items, %s get the machine's label; the rest have a person's, or wait for one.",
 		    contract, lt_format_count(items).text, lt_format_count(lt_result_delivered(result)).text);
+	else if (json_is_true(json_object_get(sample, "unequal")))
+		lt_cell(steps,
+		    "For %s: draw a uniform sample, with several people to an item (lt-sample --overlap).",
+		    contract);
+	else if (lt_result_is(result, "no_worse_than_human") && !lt_result_is_met(result) && needed == 0 &&
+	    gaps == 0 && lt_get_count(json_object_get(result, "metrics"), "people") >= LT_ALTTEST_PEOPLE)
+		lt_cell(steps, "For %s: keep the people, or try another model on a fresh sample.", contract);
 	else if ((lt_result_is(result, "no_worse_than_human") || lt_result_is(result, "distributional")) &&
 	    g_str_equal(lt_get_string(result, "status"), "insufficient"))
 		lt_cell(steps,

@@ -19,4 +19,11 @@ struct lt_digits lt_format_term(double share);
 /* Appends the certificate. The same results give the same bytes. */
 void lt_report(GString *out, const json_t *results, enum lt_report_format format);
 
+/* An interval's ends times `scale`, rounded outwards to two digits of its width or more. */
+struct lt_limits {
+	struct lt_digits lower, upper;
+	int decimals;
+};
+struct lt_limits lt_format_limits(double lower, double upper, double scale);
+
 #endif

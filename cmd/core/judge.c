@@ -26,8 +26,10 @@ static unsigned kinds_of(const LtPeople *people)
 static void settle_family(LtScheme *scheme, const LtCascade *cascade, const LtPeople *people)
 {
 	unsigned kinds = cascade ? lt_cascade_tally(cascade).kinds & ~(1U << LT_NO_LABEL) : kinds_of(people);
+	/* People may type a set of one as a bare word. */
+	bool of_sets = cascade ? kinds == 1U << LT_SET : (kinds & 1U << LT_SET) != 0;
 	if (scheme->family == LT_FAMILIES)
-		scheme->family = kinds == 1U << LT_SET ? LT_MULTILABEL : LT_NOMINAL;
+		scheme->family = of_sets ? LT_MULTILABEL : LT_NOMINAL;
 	if (isnan(scheme->tolerance))
 		scheme->tolerance = lt_default_tolerance(scheme->family);
 	if (scheme->family == LT_NOMINAL && scheme->tolerance > 0)
@@ -52,12 +54,26 @@ static void settle_family(LtScheme *scheme, const LtCascade *cascade, const LtPe
 		    cascade->file);
 }
 
+static struct lt_tally range_of_answers(const LtPeople *people)
+{
+	struct lt_tally tally = LT_NO_ROWS;
+	for (guint i = 0; i < people->answers->len; i++) {
+		const struct lt_response *answer = people->answers->pdata[i];
+		double number = answer->kind == LT_NUMBER ? lt_label_number(answer->label) : NAN;
+		tally.min = fmin(tally.min, number);
+		tally.max = fmax(tally.max, number);
+	}
+	return tally;
+}
+
 /* An unstated scale is read off the machine's labels alone, so that what counts as wrong is fixed before any
  * test. */
 static void settle_scale(LtJudge *judge, const LtPeople *people)
 {
 	const LtScheme *scheme = judge->scheme;
-	struct lt_tally tally = judge->cascade ? lt_cascade_tally(judge->cascade) : LT_NO_ROWS;
+	struct lt_tally tally = judge->cascade ? lt_cascade_tally(judge->cascade)
+	    : scheme->family == LT_ORDINAL || scheme->family == LT_CONTINUOUS ? range_of_answers(people)
+	                                                                      : LT_NO_ROWS;
 	judge->min = isnan(scheme->min) ? tally.min : scheme->min;
 	judge->max = isnan(scheme->max) ? tally.max : scheme->max;
 	if (scheme->family == LT_CONTINUOUS && isnan(scheme->min) && tally.min >= 0 && tally.max <= 1 &&
@@ -210,10 +226,14 @@ static LtSpellings *spellings_of(const LtPeople *people)
 	return spellings;
 }
 
+static const LtSpellings *their_spellings(LtJudge *judge)
+{
+	return judge->theirs = judge->theirs ? judge->theirs : spellings_of(judge->people);
+}
+
 static const char *as_people_spell(LtJudge *judge, const char *canonical)
 {
-	judge->theirs = judge->theirs ? judge->theirs : spellings_of(judge->people);
-	gssize place = lt_spellings_find(judge->theirs, canonical);
+	gssize place = lt_spellings_find(their_spellings(judge), canonical);
 	return place < 0 ? canonical : lt_spellings_list(judge->theirs)->pdata[place];
 }
 
@@ -242,6 +262,15 @@ static const char *respell(
 	return label;
 }
 
+static struct lt_judged judged_as(LtJudge *judge, const char *canonical, struct lt_cell cell)
+{
+	g_autofree char *folded = lt_label_fold(canonical);
+	struct lt_value value = value_of(judge, canonical);
+	return (struct lt_judged){ .value = value,
+		.cell = cell,
+		.caseless = g_str_equal(folded, canonical) ? value.label : hash_of(folded) };
+}
+
 static struct lt_judged judge_set(LtJudge *judge, const struct lt_response *answer)
 {
 	if (answer->kind != LT_SET && (answer->kind == LT_STRUCTURE || strpbrk(answer->label, "[],;|")))
@@ -256,8 +285,8 @@ static struct lt_judged judge_set(LtJudge *judge, const struct lt_response *answ
 	lt_set_join(members, set);
 	const char *text = own(judge, g_string_free(set, FALSE));
 	bool as_typed = g_str_equal(text, answer->label) && !strchr(answer->typed.text.at, '\n');
-	return (struct lt_judged){ .value = value_of(judge, text),
-		.cell = { as_typed ? answer->typed.text : lt_text_of(text), LT_LITERAL } };
+	return judged_as(
+	    judge, text, (struct lt_cell){ as_typed ? answer->typed.text : lt_text_of(text), LT_LITERAL });
 }
 
 static struct lt_judged read_answer(LtJudge *judge, const struct lt_response *answer)
@@ -275,13 +304,12 @@ static struct lt_judged read_answer(LtJudge *judge, const struct lt_response *an
 			    lt_q(answer->label), lt_format_number(scheme->min).text,
 			    lt_format_number(scheme->max).text);
 		struct lt_text text = lt_text_of(answer->label);
-		return (struct lt_judged){ .value = value_of(judge, answer->label),
-			.cell = { text, lt_is_json_number(text) ? LT_LITERAL : LT_STRING } };
+		return judged_as(judge, answer->label,
+		    (struct lt_cell){ text, lt_is_json_number(text) ? LT_LITERAL : LT_STRING });
 	}
 	struct lt_cell cell = answer->typed;
 	const char *text = respell(judge, answer, answer->label, &cell);
-	return (struct lt_judged){ .value = value_of(judge, text),
-		.cell = cell.type == LT_ABSENT ? answer->typed : cell };
+	return judged_as(judge, text, cell.type == LT_ABSENT ? answer->typed : cell);
 }
 
 struct lt_judged lt_judge_answer(LtJudge *judge, const struct lt_response *answer)
@@ -292,18 +320,34 @@ struct lt_judged lt_judge_answer(LtJudge *judge, const struct lt_response *answe
 	return *judged;
 }
 
+/* A header may have underscores for a label's spaces. NULL unless exactly one of the labels fits. */
+static const char *label_named(const LtSpellings *labels, const char *name)
+{
+	const GPtrArray *list = lt_spellings_list(labels);
+	gssize place = lt_spellings_find(labels, name);
+	if (place >= 0)
+		return list->pdata[place];
+	const char *found = NULL;
+	for (guint i = 0; i < list->len; i++) {
+		if (!lt_same_name(lt_text_of(name), lt_text_of(list->pdata[i])))
+			continue;
+		if (found)
+			return NULL;
+		found = list->pdata[i];
+	}
+	return found;
+}
+
 bool lt_judge_class(LtJudge *judge, const char *name, uint64_t *label)
 {
 	g_autoptr(GString) canonical = g_string_new(NULL);
 	lt_label_canonical(lt_text_of(name), false, canonical);
-	gssize place = lt_spellings_find(judge->known, canonical->str);
-	if (place < 0 && judge->scheme->labels)
-		return false;
-	*label = value_of(judge,
-	    place < 0 ? as_people_spell(judge, canonical->str)
-	              : lt_spellings_list(judge->known)->pdata[place])
-	             .label;
-	return true;
+	const char *spelled = label_named(judge->known, canonical->str);
+	if (!spelled && !judge->scheme->labels)
+		spelled = label_named(their_spellings(judge), canonical->str);
+	if (spelled)
+		*label = value_of(judge, spelled).label;
+	return spelled != NULL;
 }
 
 const struct lt_kept *lt_kept_row(const LtCascade *cascade, size_t tier, const struct lt_item *item)

@@ -27,6 +27,7 @@ typedef struct lt_judge {
 struct lt_judged {
 	struct lt_value value; /* its `label` is a hash of the whole label, in every family */
 	struct lt_cell cell;   /* as an export writes it */
+	uint64_t caseless;     /* a hash that does not depend on whose spelling stood */
 	bool saw_machine;
 };
 
@@ -44,7 +45,8 @@ struct lt_judged lt_judge_number(LtJudge *judge, double number);
 /* One label from one set of an item's answers, which must not be empty. */
 struct lt_judged lt_judge_people(LtJudge *judge, const struct lt_item *item, enum lt_answer_set set);
 
-/* The `label` of a class that is named elsewhere, as in a header. False if the scheme has no such class. */
+/* The `label` of a class that is named elsewhere, as in a header. False if the scheme has no such class,
+ * or, without a list, if neither the machine nor anyone else ever gave it. */
 bool lt_judge_class(LtJudge *judge, const char *name, uint64_t *label);
 
 /* A tier's row for a labelled item; and its usable answer, canonical and in the scheme's spelling. */

@@ -23,8 +23,37 @@ static struct lt_cell truth_cell(bool truth)
 	return (struct lt_cell){ lt_text_of(truth ? "true" : "false"), LT_LITERAL };
 }
 
+struct resolving {
+	const struct lt_options *options;
+	const LtResponses *responses;
+	const LtWriter *writer;
+	GString *out;
+	const struct lt_response *with_pi, *without_pi; /* of the items so far */
+};
+
+/* A blank row, or one that saw the machine, was not sampled but may have a pi all the same. */
+static double pi_of(const struct lt_item *item)
+{
+	return isnan(item->pi) ? item->first->pi : item->pi;
+}
+
+/* A contract treats labels from outside the sample apart, and one row could not say that an item has both. */
+static void require_one_table_will_do(struct resolving *resolving, const struct lt_item *item)
+{
+	if (item->outside && (item->draw || item->standing != LT_UNSAMPLED))
+		lt_die(
+		    "%s:%zu: id %s was sampled, and also labelled outside the sample or after seeing the machine's answer; keep such labels in a file of their own, and resolve it by itself",
+		    item->first->file, item->first->line, lt_q(item->first->id));
+	*(isnan(pi_of(item)) ? &resolving->without_pi : &resolving->with_pi) = item->first;
+	if (resolving->with_pi && resolving->without_pi)
+		lt_die(
+		    "%s:%zu: column 'pi' is missing here but not at %s:%zu; resolve labels that were not sampled by themselves",
+		    resolving->without_pi->file, resolving->without_pi->line, resolving->with_pi->file,
+		    resolving->with_pi->line);
+}
+
 static void write_item(
-    const LtWriter *writer, GString *out, LtJudge *judge, const struct lt_item *item, const char *schema)
+    const struct resolving *resolving, LtJudge *judge, const struct lt_item *item, const char *schema)
 {
 	/* A sampled item keeps the answer that a test would use. */
 	enum lt_answer_set set = item->requested.count ? LT_REQUESTED_ANSWERS : LT_ALL_ANSWERS;
@@ -36,7 +65,7 @@ static void write_item(
 		struct lt_value value = lt_judge_answer(judge, answers.at[i]).value;
 		agreeing += lt_judge_agrees(judge, &value, &truth.value);
 	}
-	struct lt_digits draw, count, pi = lt_format_number(isnan(item->pi) ? 0 : item->pi), agreement;
+	struct lt_digits draw, count, pi = lt_format_number(isnan(pi_of(item)) ? 0 : pi_of(item)), agreement;
 	g_snprintf(draw.text, sizeof draw.text, "%zu", item->draw);
 	g_snprintf(count.text, sizeof count.text, "%zu", answers.count);
 	g_ascii_formatd(
@@ -49,31 +78,31 @@ static void write_item(
 		[LT_SPLIT_ROLE] = lt_string_cell(item->half == LT_DEV_HALF ? "dev"
 		        : item->half == LT_CERT_HALF                       ? "cert"
 		                                                           : NULL),
-		[LT_PI] = lt_string_cell(isnan(item->pi) ? NULL : pi.text),
+		[LT_PI] = lt_string_cell(isnan(pi_of(item)) ? NULL : pi.text),
 		[LT_DRAW] = lt_string_cell(item->draw ? draw.text : NULL),
 		[LT_REQUEST] = lt_string_cell(request.text),
-		[LT_SAW_MACHINE] =
-		    truth_cell(truth.saw_machine || (item->standing == LT_GAP && answers.count > 0)),
+		[LT_SAW_MACHINE] = truth_cell(truth.saw_machine),
 		[ANSWERS] = lt_string_cell(count.text),
 		[AGREEMENT] = lt_string_cell(answers.count ? agreement.text : NULL),
 		[TIED] = truth_cell(judge->ties > ties),
 	};
-	lt_write_row(writer, out, cells, NULL);
+	lt_write_row(resolving->writer, resolving->out, cells, NULL);
 }
 
-static void write_schema(const LtWriter *writer, GString *out, const struct lt_options *options,
-    const LtResponses *responses, const char *schema)
+static void write_schema(struct resolving *resolving, const char *schema)
 {
-	g_autoptr(LtPeople) people = lt_people_new(responses, schema, false);
+	g_autoptr(LtPeople) people = lt_people_new(resolving->responses, schema, false);
 	/* Each schema settles its own family. */
-	LtScheme scheme = *options->scheme;
+	LtScheme scheme = *resolving->options->scheme;
 	g_autoptr(LtJudge) judge = lt_judge_new(&scheme, NULL, people);
 	g_autoptr(GPtrArray) items = g_ptr_array_sized_new(people->items->len);
 	for (guint i = 0; i < people->items->len; i++)
 		g_ptr_array_add(items, lt_people_item(people, i));
 	g_ptr_array_sort(items, in_reading_order);
-	for (guint i = 0; i < items->len; i++)
-		write_item(writer, out, judge, items->pdata[i], schema);
+	for (guint i = 0; i < items->len; i++) {
+		require_one_table_will_do(resolving, items->pdata[i]);
+		write_item(resolving, judge, items->pdata[i], schema);
+	}
 }
 
 /* Only the columns that some row has a use for. Gives a new array of the schemas. */
@@ -115,11 +144,11 @@ void lt_resolve(struct lt_options *options)
 
 	g_autoptr(GString) text = g_string_new(NULL);
 	lt_write_header(writer, text);
+	struct resolving resolving = { options, responses, writer, text, NULL, NULL };
 	if (options->scheme->name || schemas->len == 0)
-		write_schema(writer, text, options, responses,
-		    options->scheme->name ? options->scheme->name : LT_DEFAULT_SCHEMA);
+		write_schema(&resolving, options->scheme->name ? options->scheme->name : LT_DEFAULT_SCHEMA);
 	for (guint i = 0; !options->scheme->name && i < schemas->len; i++)
-		write_schema(writer, text, options, responses, schemas->pdata[i]);
+		write_schema(&resolving, schemas->pdata[i]);
 	LtOutput *output = lt_begin_output(options->output);
 	lt_put(output, text);
 	lt_end_output(output);

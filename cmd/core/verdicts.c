@@ -12,17 +12,29 @@ typedef struct lt_verdicts {
 	GArray *classes;     /* struct lt_judged */
 } LtVerdicts;
 
-/* Among an item's tied labels, the lowest lot stands. Neither the rows' order nor the machine has a say. */
-static uint64_t lot(const LtJudge *judge, struct lt_key key, uint64_t label)
+/* Among an item's tied labels, the lowest lot stands. Neither the rows' order nor the machine has a say, not
+ * even through its spelling: the last bits only part labels that differ in case alone. */
+static uint64_t lot(const LtJudge *judge, struct lt_key key, struct lt_judged answer)
 {
-	return lt_rank(key, lt_order(label + judge->scheme->seed, "tie"));
+	return (lt_rank(key, lt_order(answer.caseless + judge->scheme->seed, "tie")) &
+	           ~(uint64_t)UINT16_MAX) |
+	    (answer.value.label & UINT16_MAX);
+}
+
+/* Of two ways to write one label, such as 1 and 1.0, the one that stands whatever the order of the rows. */
+static struct lt_judged plainer(struct lt_judged a, struct lt_judged b)
+{
+	int order = a.cell.text.length != b.cell.text.length
+	    ? (a.cell.text.length < b.cell.text.length ? -1 : 1)
+	    : memcmp(b.cell.text.at, a.cell.text.at, a.cell.text.length);
+	return order < 0 || (order == 0 && a.cell.type >= b.cell.type) ? a : b;
 }
 
 static uint64_t lot_of(const void *data, size_t ballot, uint32_t label)
 {
 	const LtVerdicts *verdicts = data;
 	return lot(verdicts->judge, verdicts->keys[ballot],
-	    g_array_index(verdicts->classes, struct lt_judged, label).value.label);
+	    g_array_index(verdicts->classes, struct lt_judged, label));
 }
 
 static uint32_t class_of(LtVerdicts *verdicts, GHashTable *numbers, const struct lt_response *answer)
@@ -34,6 +46,8 @@ static uint32_t class_of(LtVerdicts *verdicts, GHashTable *numbers, const struct
 		g_hash_table_insert(numbers, g_memdup2(&judged.value.label, sizeof judged.value.label),
 		    GUINT_TO_POINTER(number));
 	}
+	struct lt_judged *known = &g_array_index(verdicts->classes, struct lt_judged, number - 1);
+	*known = plainer(*known, judged);
 	return number - 1;
 }
 
@@ -82,11 +96,15 @@ static struct lt_judged by_consensus(LtJudge *judge, struct lt_key key, struct l
 	g_autofree struct lt_value *values = g_new(struct lt_value, answers.count);
 	g_autofree uint64_t *lots = g_new(uint64_t, answers.count);
 	for (size_t i = 0; i < answers.count; i++) {
-		values[i] = lt_judge_answer(judge, answers.at[i]).value;
-		lots[i] = lot(judge, key, values[i].label);
+		struct lt_judged answer = lt_judge_answer(judge, answers.at[i]);
+		values[i] = answer.value;
+		lots[i] = lot(judge, key, answer);
 	}
 	struct lt_consensus consensus = lt_consensus(&judge->metric, values, lots, answers.count);
 	struct lt_judged chosen = lt_judge_answer(judge, answers.at[consensus.chosen]);
+	for (size_t i = 0; i < answers.count; i++)
+		if (values[i].label == chosen.value.label)
+			chosen = plainer(chosen, lt_judge_answer(judge, answers.at[i]));
 	judge->ties += consensus.tied;
 	bool between = judge->metric.family == LT_CONTINUOUS && consensus.position != chosen.value.position;
 	return between ? lt_judge_number(judge, consensus.position) : chosen;

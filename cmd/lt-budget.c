@@ -35,7 +35,7 @@ int main(int argc, char **argv)
 	if (usd)
 		budget.answers = fmin(most,
 		    floor(lt_number_option("human-usd", usd, LT_ABOVE_ZERO, 0) / budget.reward_usd + 1e-9));
-	if (!labels && !usd && options->label_files->len > 0)
+	if (!labels && !usd && (options->label_files->len > 0 || options->naming.name[LT_HUMAN]))
 		lt_die("give the budget, with --human-labels N or --human-usd USD");
 	lt_student_setup();
 

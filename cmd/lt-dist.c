@@ -28,8 +28,11 @@ int main(int argc, char **argv)
 	if (groups_by && !annotators)
 		lt_die("--groups-by needs --annotators, a table with the columns 'annotator' and %s",
 		    lt_q(groups_by));
+	if (annotators && !groups_by)
+		lt_die("--annotators needs --groups-by, the column that has each person's group");
 	lt_require_labels(options);
 	lt_student_setup();
+	options->needs_fields = true;
 
 	g_autoptr(GPtrArray) tables = lt_input_files(options, annotators);
 	g_autoptr(GHashTable) groups =

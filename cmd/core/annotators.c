@@ -2,19 +2,31 @@
 
 #include "cmd/core/scan.h"
 
+/* Tables from two systems may encode one name's accents and spaces differently. */
+static char *normalized(struct lt_text text)
+{
+	return g_utf8_normalize(text.length ? text.at : "", (gssize)text.length, G_NORMALIZE_NFKC);
+}
+
+const char *lt_group_of_annotator(GHashTable *groups, const char *annotator)
+{
+	g_autofree char *person = normalized(lt_text_of(annotator));
+	return g_hash_table_lookup(groups, person);
+}
+
 static bool read_person(void *data, size_t thread, const struct lt_row *row, GString *out, GError **error)
 {
 	(void)thread, (void)out;
 	struct lt_text name = lt_row_text(row, LT_ID), value = lt_row_text(row, LT_GROUP);
 	if (name.length == 0)
 		return lt_row_reject(row, LT_ID, "an annotator", NULL, error);
-	g_autofree char *person = g_strndup(name.at, name.length);
+	g_autofree char *person = normalized(name), *group = normalized(value);
 	const char *earlier = g_hash_table_lookup(data, person);
-	if (value.length > 0 && earlier && !lt_text_equal(value, lt_text_of(earlier)))
+	if (value.length > 0 && earlier && !g_str_equal(group, earlier))
 		return lt_row_fail(
 		    row, error, "annotator %s is already in the group %s", lt_q(person), lt_q(earlier));
 	if (value.length > 0)
-		g_hash_table_insert(data, g_steal_pointer(&person), g_strndup(value.at, value.length));
+		g_hash_table_insert(data, g_steal_pointer(&person), g_steal_pointer(&group));
 	return true;
 }
 

@@ -4,7 +4,10 @@
 
 #include "cmd/core/options.h"
 
-/* A new table from each annotator to their value in this column, for those who have one. */
+/* A new table of the annotators' values in this column, for lt_group_of_annotator. */
 GHashTable *lt_read_annotators(struct lt_options *options, const GPtrArray *files, const char *column);
+
+/* NULL if they have none. */
+const char *lt_group_of_annotator(GHashTable *groups, const char *annotator);
 
 #endif

@@ -71,6 +71,7 @@ static void project(struct planning *planning, const LtEvidence *evidence)
 		planning->forecasts[t].error = targets[t];
 	lt_need_memory(
 	    lt_forecast(&planning->plan, &evidence->corpus, &evidence->sample, planning->forecasts, TARGETS));
+	subject->judge->ties = 0; /* the survey counts them again */
 	g_autoptr(LtSurvey) survey = lt_survey_new(subject, lt_usual_estimand(subject->judge->scheme->family),
 	    planning->plan.contract.method == LT_SPLIT);
 	planning->growth =
@@ -156,10 +157,10 @@ json_t *lt_budget_result(const LtSubject *subject, const struct lt_budget *budge
 		    ? 0
 		    : (size_t)ceil(LT_PILOT_LABELS /
 		          (method == LT_SPLIT ? fmax(planning.plan.dev_fraction, 0.01) : 1)) };
-	json_t *terms = json_pack("{s:o, s:o, s:o, s:b}", "human_labels",
+	json_t *terms = json_pack("{s:o, s:o, s:o, s:b, s:s?}", "human_labels",
 	    isnan(budget->answers) ? json_null() : lt_json_count((size_t)budget->answers), "human_usd",
 	    lt_json_figure(budget->answers * budget->reward_usd), "reward_usd",
-	    lt_json_figure(budget->reward_usd), "per_class", budget->per_class);
+	    lt_json_figure(budget->reward_usd), "per_class", budget->per_class, "by", join->index->by);
 	return lt_subject_result(subject, result,
 	    json_pack("{s:o, s:o, s:o}", "sample_size", lt_json_count(planning.plan.draws), "targets", rows,
 	        "widths", planning.widths),

@@ -14,9 +14,16 @@ LtChanceReader *lt_chance_reader_new(const LtSubject *subject);
 void lt_chance_reader_free(LtChanceReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtChanceReader, lt_chance_reader_free)
 
-/* Replaces an array of struct lt_chance by some that add up to 1, and says whether they are from p_ columns.
- * If not, the machine's label has it all. What is left over, or all if there is no answer, goes to a class
- * that nobody can give. */
-bool lt_read_chances(LtChanceReader *reader, const struct lt_item *item, GArray *chances);
+enum lt_chances_from {
+	LT_FROM_COLUMNS,
+	LT_FROM_SOME_COLUMNS,
+	LT_FROM_LABEL,
+	LT_FROM_NO_ANSWER,
+	LT_CHANCE_ORIGINS
+};
+
+/* Replaces an array of struct lt_chance by some that add up to 1. What the p_ columns leave over, or all if
+ * there is no answer, goes to a class that nobody can give. */
+enum lt_chances_from lt_read_chances(LtChanceReader *reader, const struct lt_item *item, GArray *chances);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cmd/core/dist.h"
 
+#include "cmd/core/annotators.h"
 #include "cmd/core/chances.h"
 #include "cmd/core/evidence.h"
 #include "libio/report/report.h"
@@ -10,7 +11,7 @@
 /* Everyone, or one group of people. */
 struct panel {
 	const char *name;
-	size_t people;
+	size_t people;          /* for everyone, those who are in no group, and LT_NOBODY */
 	GArray *distances;      /* double, by item */
 	double halves, perfect; /* summed over those items */
 	struct lt_mean_distance mean;
@@ -29,7 +30,9 @@ struct comparison {
 	guint *panel_of; /* by person */
 	uint64_t order;
 	GArray *ballots, *machine, *votes; /* of the item at hand */
-	size_t drawn, gaps, tie_breaks, with_probabilities;
+	GPtrArray *opinions;
+	size_t drawn, gaps, tie_breaks;
+	size_t from[LT_CHANCE_ORIGINS]; /* items, by where the machine's distribution came from */
 };
 
 static struct panel *panel_at(const struct comparison *comparison, guint place)
@@ -53,8 +56,8 @@ static void form_panels(struct comparison *comparison, GHashTable *group_of)
 	const GPtrArray *people = comparison->subject->join->responses->people;
 	g_autoptr(GPtrArray) groups = g_ptr_array_new();
 	for (guint person = 0; person < people->len; person++) {
-		char *group = group_of ? g_hash_table_lookup(group_of, people->pdata[person]) : NULL;
-		g_ptr_array_add(groups, group ? group : (char *)"");
+		const char *group = group_of ? lt_group_of_annotator(group_of, people->pdata[person]) : NULL;
+		g_ptr_array_add(groups, (char *)(group ? group : ""));
 	}
 	add_panel(comparison, "");
 	g_autoptr(GArray) order = lt_order_of_strings(groups);
@@ -78,21 +81,25 @@ static bool is_unanimous(LtJudge *judge, struct lt_answers answers)
 }
 
 /* A third answer that was asked for only when two people differed would make opinion look more divided than
- * it is. That design shows: the items with two answers all agree, and none with three does. */
-static bool thirds_break_ties(const LtSubject *subject)
+ * it is. That design shows: no item with three answers is unanimous, though pairs so often agree that some
+ * should be. If a share q of pairs agree, at least q * q of triples do. */
+static bool thirds_break_ties(const struct comparison *comparison)
 {
-	const size_t enough_to_tell = 5;
+	const double enough_to_tell = 5, unlikely = 0.01;
+	const LtSubject *subject = comparison->subject;
 	const LtPeople *people = subject->join->people;
-	size_t pairs = 0;
+	double pairs = 0, agreeing = 0, triples = 0;
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
 		if (item->standing != LT_DRAWN || item->blind.count < 2 || item->blind.count > 3)
 			continue;
-		if (is_unanimous(subject->judge, item->blind) != (item->blind.count == 2))
+		bool unanimous = is_unanimous(subject->judge, lt_opinions_of(item, comparison->opinions));
+		if (unanimous && item->blind.count == 3)
 			return false;
-		pairs += item->blind.count == 2;
+		*(item->blind.count == 2 ? &pairs : &triples) += 1;
+		agreeing += unanimous;
 	}
-	return pairs >= enough_to_tell;
+	return pairs >= enough_to_tell && pow(1 - pow(agreeing / pairs, 2), triples) < unlikely;
 }
 
 static int by_label(const void *left, const void *right)
@@ -131,27 +138,29 @@ static void compare_with_panel(
 	panel->perfect += distances.perfect;
 }
 
-static void compare_item(
-    struct comparison *comparison, const struct lt_item *item, const GArray *chances, bool has_probabilities)
+static void compare_item(struct comparison *comparison, const struct lt_item *item, const GArray *chances,
+    enum lt_chances_from from)
 {
-	g_array_set_size(comparison->ballots, chances->len + (guint)item->blind.count);
+	struct lt_answers answers = lt_opinions_of(item, comparison->opinions);
+	g_array_set_size(comparison->ballots, chances->len + (guint)answers.count);
 	struct ballot *ballots = (struct ballot *)comparison->ballots->data;
 	for (guint i = 0; i < chances->len; i++)
 		ballots[i] = (struct ballot){ g_array_index(chances, struct lt_chance, i).label,
 			g_array_index(chances, struct lt_chance, i).probability, 0 };
 	g_autofree guint *voters = g_new0(guint, comparison->panels->len);
-	for (size_t i = 0; i < item->blind.count; i++) {
-		guint panel = comparison->panel_of[item->blind.at[i]->person];
-		ballots[chances->len + i] = (struct ballot){
-			lt_judge_answer(comparison->subject->judge, item->blind.at[i]).value.label, 0, panel
-		};
+	for (size_t i = 0; i < answers.count; i++) {
+		guint panel = comparison->panel_of[answers.at[i]->person];
+		ballots[chances->len + i] =
+		    (struct ballot){ lt_judge_answer(comparison->subject->judge, answers.at[i]).value.label,
+			    0, panel };
 		voters[panel]++;
 	}
 	qsort(ballots, comparison->ballots->len, sizeof *ballots, by_label);
 	for (guint place = 0; place < comparison->panels->len; place++)
 		if (place == 0 || voters[place] >= LT_DISTRIBUTION_ANSWERS)
-			compare_with_panel(comparison, item, place, has_probabilities);
-	comparison->with_probabilities += has_probabilities;
+			compare_with_panel(
+			    comparison, item, place, from == LT_FROM_COLUMNS || from == LT_FROM_SOME_COLUMNS);
+	comparison->from[from]++;
 }
 
 static void compare_items(struct comparison *comparison)
@@ -159,7 +168,7 @@ static void compare_items(struct comparison *comparison)
 	const LtPeople *people = comparison->subject->join->people;
 	g_autoptr(LtChanceReader) reader = lt_chance_reader_new(comparison->subject);
 	g_autoptr(GArray) chances = g_array_new(FALSE, FALSE, sizeof(struct lt_chance));
-	size_t fewest = LT_DISTRIBUTION_ANSWERS + thirds_break_ties(comparison->subject);
+	size_t fewest = LT_DISTRIBUTION_ANSWERS + thirds_break_ties(comparison);
 	comparison->gaps = people->lost;
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
@@ -176,10 +185,13 @@ static json_t *describe_panel(const struct comparison *comparison, struct panel 
 {
 	size_t items = panel->distances->len;
 	/* Skipped draws would have had enough answers about as often as the others did. */
-	size_t gaps = (comparison->gaps * items + comparison->drawn - 1) / MAX(comparison->drawn, 1);
+	size_t gaps =
+	    comparison->drawn ? (comparison->gaps * items + comparison->drawn - 1) / comparison->drawn : 0;
 	struct lt_random random = { comparison->order };
 	lt_need_memory(lt_mean_distance((double *)panel->distances->data, items, gaps,
 	    1 - comparison->subject->join->options->confidence, &random, &panel->mean));
+	if (lt_draws_unequal(comparison->subject->join->people))
+		panel->mean.lower = panel->mean.upper = NAN;
 	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "distance", lt_json_figure(panel->mean.distance),
 	    "lower", lt_json_figure(panel->mean.lower), "upper", lt_json_figure(panel->mean.upper),
 	    "noise_ceiling", lt_json_figure(panel->halves / (double)items), "perfect_machine",
@@ -197,7 +209,9 @@ static json_t *metrics_of(const struct comparison *comparison)
 		json_array_append_new(groups, group);
 	}
 	json_object_set_new(metrics, "groups", groups);
-	json_object_set_new(metrics, "sample", json_pack("{s:o}", "gaps", lt_json_count(comparison->gaps)));
+	json_object_set_new(metrics, "sample",
+	    json_pack("{s:o, s:b}", "gaps", lt_json_count(comparison->gaps), "unequal",
+	        lt_draws_unequal(comparison->subject->join->people)));
 	return metrics;
 }
 
@@ -221,6 +235,9 @@ static char *statement_of(
 {
 	const LtJoin *join = comparison->subject->join;
 	const struct panel *all = panel_at(comparison, 0);
+	if (lt_draws_unequal(join->people))
+		return g_strdup(
+		    "The items were drawn with unequal probabilities (column pi), so their mean distance does not speak for the corpus.");
 	if (isnan(all->mean.upper))
 		return g_strdup_printf(
 		    "It takes %d items with %d or more answers each, and there are %u. Give more items to several people, as with lt-sample --overlap.",
@@ -230,17 +247,16 @@ static char *statement_of(
 	    "With %s confidence, the mean Jensen-Shannon distance between the machine's distribution and people's lies between %.3f and %.3f.",
 	    lt_format_term(join->options->confidence).text, floor(all->mean.lower * 1000) / 1000,
 	    ceil(all->mean.upper * 1000) / 1000);
-	if (lt_draws_unequal(join->people))
-		g_string_printf(out,
-		    "The items were drawn with unequal probabilities (column pi), so their mean distance of %.3f does not speak for the corpus.",
-		    all->mean.distance);
-	else if (!isnan(max_distance))
+	if (!isnan(max_distance))
 		g_string_append_printf(out, " That is %s the limit of %s.",
 		    (const char *[]){ "within", "on both sides of", "above" }[result->status],
 		    lt_format_number(max_distance).text);
 	if (result->labels_needed)
-		g_string_append_printf(
-		    out, " It would take about %s items in all to settle it.", COUNT(result->labels_needed));
+		g_string_append_printf(out, " It would take about %s items in all to settle it%s.",
+		    COUNT(result->labels_needed),
+		    result->labels_needed > comparison->subject->cascade->items
+		        ? ", and the corpus has too few"
+		        : "");
 	g_string_append_printf(out,
 	    " Two halves of the people are %.3f apart, and a perfect machine would expect %.3f.",
 	    all->halves / all->distances->len, all->perfect / all->distances->len);
@@ -253,14 +269,21 @@ static char *statement_of(
 static void add_notes(
     const struct comparison *comparison, const struct lt_dist_request *request, GPtrArray *notes)
 {
-	size_t without = panel_at(comparison, 0)->distances->len - comparison->with_probabilities;
+	static const char *const origins[LT_CHANCE_ORIGINS] = {
+		[LT_FROM_SOME_COLUMNS] =
+		    "the p_ columns add up to less than 1, and the rest went to a label that nobody gives. Give every label a column",
+		[LT_FROM_LABEL] =
+		    "the machine has no p_ columns for the labels, so its label alone is its distribution",
+		[LT_FROM_NO_ANSWER] = "the machine has no answer, which is at a distance of 1",
+	};
 	if (!isnan(request->max_distance))
 		g_ptr_array_add(notes, g_strdup(LT_NOT_LOGGED));
-	if (without > 0)
-		g_ptr_array_add(notes,
-		    g_strdup_printf(
-		        "On %s item%s the machine has no p_ columns, so its label alone is its distribution.",
-		        COUNT(without), lt_plural(without)));
+	for (size_t i = 0; i < LT_CHANCE_ORIGINS; i++)
+		if (origins[i] && comparison->from[i] > 0)
+			g_ptr_array_add(notes,
+			    g_strdup_printf("On %s item%s %s.", COUNT(comparison->from[i]),
+			        lt_plural(comparison->from[i]), origins[i]));
+	lt_note_added_opinions(comparison->subject->join->people, notes);
 	if (comparison->tie_breaks > 0)
 		g_ptr_array_add(notes,
 		    g_strdup_printf("Items that got a third answer only to break a tie were left out: %s.",
@@ -270,6 +293,11 @@ static void add_notes(
 		    g_strdup_printf(
 		        "Nobody who answered has a value in the annotators' column %s, so there are no groups.",
 		        lt_q(request->groups_by)));
+	else if (request->groups_by && panel_at(comparison, 0)->people > 1)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "People who have no value in the annotators' column %s, and so are in no group: %s.",
+		        lt_q(request->groups_by), COUNT(panel_at(comparison, 0)->people - 1)));
 }
 
 json_t *lt_dist_result(const LtSubject *subject, const struct lt_dist_request *request)
@@ -282,6 +310,7 @@ json_t *lt_dist_result(const LtSubject *subject, const struct lt_dist_request *r
 	                  ballots = g_array_new(FALSE, FALSE, sizeof(struct ballot));
 	g_autoptr(GArray) machine = g_array_new(FALSE, FALSE, sizeof(double)),
 	                  votes = g_array_new(FALSE, FALSE, sizeof(size_t));
+	g_autoptr(GPtrArray) opinions = g_ptr_array_new();
 	g_array_set_clear_func(panels, clear_panel);
 	g_autofree guint *panel_of = g_new(guint, subject->join->responses->people->len);
 	struct comparison comparison = { .subject = subject,
@@ -290,7 +319,8 @@ json_t *lt_dist_result(const LtSubject *subject, const struct lt_dist_request *r
 		.order = lt_order(scheme->seed, "resample"),
 		.ballots = ballots,
 		.machine = machine,
-		.votes = votes };
+		.votes = votes,
+		.opinions = opinions };
 	subject->judge->grades_machine = false;
 	form_panels(&comparison, request->group_of);
 	compare_items(&comparison);
@@ -299,9 +329,7 @@ json_t *lt_dist_result(const LtSubject *subject, const struct lt_dist_request *r
 	bool unequal = lt_draws_unequal(subject->join->people);
 	struct lt_result result = { .kind = "distributional",
 		.method = "jensen_shannon",
-		.status = unequal
-		    ? LT_INSUFFICIENT
-		    : lt_distance_status(&panel_at(&comparison, 0)->mean, request->max_distance),
+		.status = lt_distance_status(&panel_at(&comparison, 0)->mean, request->max_distance),
 		.labels_used = panel_at(&comparison, 0)->distances->len,
 		.labels_needed = unequal ? 0 : labels_needed(&comparison, request->max_distance) };
 	g_autofree char *statement = statement_of(&comparison, request->max_distance, &result);

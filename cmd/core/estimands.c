@@ -85,14 +85,18 @@ static void touch_class(const struct asking *asking, uint32_t number, uint32_t k
 	g_array_append_val((GArray *)asking->touches->pdata[number], touch);
 }
 
+static struct stratum *stratum_at(const struct asking *asking, guint place)
+{
+	return &g_array_index(asking->strata, struct stratum, place);
+}
+
 static void sort_into_strata(const struct asking *asking)
 {
 	g_array_set_size(asking->strata, 0);
 	for (const struct lt_unit *unit = asking->units; unit < asking->units + asking->count; unit++) {
 		if (unit == asking->units || unit->pi != unit[-1].pi)
 			g_array_append_val(asking->strata, ((struct stratum){ .pi = unit->pi }));
-		struct stratum *stratum =
-		    &g_array_index(asking->strata, struct stratum, asking->strata->len - 1);
+		struct stratum *stratum = stratum_at(asking, asking->strata->len - 1);
 		*(unit->gap ? &stratum->gaps : &stratum->answered) += 1;
 		for (size_t i = 0; i < unit->machine_classes.count; i++) {
 			uint32_t number = unit->machine_classes.at[i];
@@ -108,15 +112,9 @@ static void sort_into_strata(const struct asking *asking)
 	}
 }
 
-#define FOR_EACH_STRATUM(at, asking)                                        \
-	for (struct stratum *at = (struct stratum *)(asking)->strata->data, \
-	                    *end = at ? at + (asking)->strata->len : NULL;  \
-	     at != end; at++)
-
 static void ask_prevalence(const struct asking *asking, const char *label, double said)
 {
-	FOR_EACH_STRATUM(at, asking)
-	{
+	for (struct stratum *at = stratum_at(asking, 0); at < stratum_at(asking, asking->strata->len); at++) {
 		const double *n = at->of_class;
 		observe(asking, 1, 1, at->pi, n[TRULY | SAID]);
 		observe(asking, 1, 0, at->pi, n[TRULY]);
@@ -148,8 +146,8 @@ static void ask_scores(const struct asking *asking, const char *label, double sa
 	} scores[] = { { "precision", 1, 0 }, { "recall", 0, 1 }, { "f1", 1, 1 } };
 	for (size_t i = 0; i < G_N_ELEMENTS(scores); i++) {
 		bool is_precision = scores[i].truly == 0;
-		FOR_EACH_STRATUM(at, asking)
-		{
+		for (struct stratum *at = stratum_at(asking, 0); at < stratum_at(asking, asking->strata->len);
+		     at++) {
 			const double *n = at->of_class;
 			observe(asking, 1, 0, at->pi, n[TRULY | SAID]);
 			observe(asking, 0, 0, at->pi, scores[i].said * n[SAID] + scores[i].truly * n[TRULY]);
@@ -170,13 +168,11 @@ static void ask_about_class(const struct asking *asking, uint32_t number)
 {
 	const LtCensus *census = asking->survey->census;
 	GArray *touches = asking->touches->pdata[number];
-	FOR_EACH_STRATUM(at, asking)
-	{
+	for (struct stratum *at = stratum_at(asking, 0); at < stratum_at(asking, asking->strata->len); at++)
 		memset(at->of_class, 0, sizeof at->of_class);
-	}
 	for (guint i = 0; i < touches->len; i++) {
 		struct touch touch = g_array_index(touches, struct touch, i);
-		g_array_index(asking->strata, struct stratum, touch.stratum).of_class[touch.kind]++;
+		stratum_at(asking, touch.stratum)->of_class[touch.kind]++;
 	}
 	g_array_set_size(touches, 0);
 	const GArray *counts = asking->group->counts;
@@ -192,7 +188,7 @@ void lt_survey_questions(const LtSurvey *survey, double alpha,
 	const LtCensus *census = survey->census;
 	g_autoptr(GArray) order = lt_census_order(census),
 	                  observations = g_array_new(FALSE, FALSE, sizeof(struct lt_observation));
-	g_autoptr(GArray) strata = g_array_new(FALSE, FALSE, sizeof(struct stratum));
+	g_autoptr(GArray) strata = g_array_sized_new(FALSE, FALSE, sizeof(struct stratum), 1);
 	g_autoptr(GPtrArray) touches = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 	for (guint i = 0; i < order->len; i++)
 		g_ptr_array_add(touches, g_array_new(FALSE, FALSE, sizeof(struct touch)));

@@ -25,6 +25,8 @@ typedef struct {
 	size_t answered, gaps, lost;
 	size_t unused_top_ups;
 	bool unequal;
+	double stands_for; /* the items that the rows add up to by their pi, if that is plainly too few; else
+	                      0 */
 	double lowest_pi;
 	double low, high; /* of the scale, for LT_MEAN */
 } LtSurvey;

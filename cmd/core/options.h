@@ -52,6 +52,7 @@ struct lt_options {
 	double confidence;
 	char *contract;
 	gboolean check;
+	bool needs_fields; /* set by a program that reads more of a labelled row than its label */
 };
 
 /* The options last until the program ends. */

@@ -5,9 +5,6 @@
 
 #define COUNT(count) lt_format_count(count).text
 
-/* Past this, no sample would do: skipped draws alone make the interval too wide. */
-static const double absurd_growth = 1e9;
-
 struct gathering {
 	bool grouped;
 	double max_width;
@@ -15,6 +12,7 @@ struct gathering {
 	size_t intervals, too_wide;
 	double widest, most_labels;
 	double growth;       /* that every interval so far would need */
+	bool hopeless;       /* some interval would be too wide even with the whole corpus drawn */
 	GPtrArray *thin;     /* the groups with no interval at all */
 	const void *covered; /* the last group that had one */
 };
@@ -25,12 +23,20 @@ static double width_at(const struct lt_question *question, double growth)
 	return interval.upper - interval.lower;
 }
 
-/* Doubles the sample until it is enough, and then halves the step. */
-static double growth_for(const struct lt_question *question, double max_width, double from)
+/* How many times larger the sample must be to hold every item of the question. */
+static double growth_to_census(const struct lt_ppi_problem *problem)
 {
-	double enough = from, short_of = from;
-	for (; enough < absurd_growth && width_at(question, enough) > max_width; enough *= 2)
-		short_of = enough;
+	double draws = 0, growth = 1;
+	for (size_t i = 0; i < problem->count; i++) {
+		draws += problem->observations[i].count;
+		growth = fmax(growth, 1 / problem->observations[i].pi);
+	}
+	return fmax(growth, problem->items / draws);
+}
+
+/* Bisects between a growth that is short and one that is enough. */
+static double growth_for(const struct lt_question *question, double max_width, double short_of, double enough)
+{
 	while (enough / short_of > 1.01) {
 		double tried = sqrt(enough * short_of);
 		*(width_at(question, tried) > max_width ? &short_of : &enough) = tried;
@@ -62,20 +68,24 @@ static void add_estimate(void *data, const struct lt_question *question)
 		return;
 	gathering->intervals++;
 	gathering->widest = fmax(gathering->widest, ours.upper - ours.lower);
-	if (ours.upper - ours.lower > gathering->max_width) {
-		gathering->too_wide++;
-		gathering->growth = growth_for(question, gathering->max_width, gathering->growth);
-	}
+	if (!(ours.upper - ours.lower > gathering->max_width))
+		return;
+	gathering->too_wide++;
+	if (gathering->hopeless || width_at(question, gathering->growth) <= gathering->max_width)
+		return;
+	double census = fmax(gathering->growth, growth_to_census(&question->problem));
+	gathering->hopeless = width_at(question, census) > gathering->max_width;
+	gathering->growth = growth_for(question, gathering->max_width, gathering->growth, census);
 }
 
 static size_t labels_needed(const LtSurvey *survey, const struct gathering *gathering)
 {
 	double draws = (double)(survey->answered + survey->gaps + survey->lost),
 	       items = (double)survey->census->subject->cascade->items;
+	if (gathering->hopeless)
+		return (size_t)(survey->gaps + survey->lost ? draws : items + 1);
 	if (gathering->too_wide > 0)
-		return gathering->growth >= absurd_growth
-		    ? (size_t)draws
-		    : (size_t)fmin(items, ceil(draws * gathering->growth));
+		return (size_t)fmin(items, ceil(draws * gathering->growth));
 	double largest = 1;
 	for (guint i = 0; i < survey->census->groups->len; i++)
 		largest =
@@ -89,15 +99,18 @@ static void state_intervals(
 	static const char *const subjects[] = { "each label's true share", "the true mean",
 		"the machine's accuracy" };
 	const json_t *first = json_array_get(gathering->estimates, 0);
-	if (!gathering->grouped && survey->estimand != LT_PREVALENCE)
-		g_string_append_printf(out, "With %s confidence, %s lies between %.4g and %.4g.",
-		    lt_format_term(confidence).text, subjects[survey->estimand],
-		    lt_get_number(first, "lower"), lt_get_number(first, "upper"));
-	else
+	if (!gathering->grouped && survey->estimand != LT_PREVALENCE) {
+		struct lt_limits limits =
+		    lt_format_limits(lt_get_number(first, "lower"), lt_get_number(first, "upper"), 1);
+		g_string_append_printf(out, "With %s confidence, %s lies between %s and %s.",
+		    lt_format_term(confidence).text, subjects[survey->estimand], limits.lower.text,
+		    limits.upper.text);
+	} else {
 		g_string_append_printf(out,
 		    "With %s confidence, %s%s lies in its interval; the widest is %.3g wide.",
 		    lt_format_term(confidence).text, subjects[survey->estimand],
 		    gathering->grouped ? " in a group" : "", gathering->widest);
+	}
 	if (gathering->intervals > 1)
 		g_string_append_printf(
 		    out, " The level is per interval, not for all %s at once.", COUNT(gathering->intervals));
@@ -116,15 +129,18 @@ static char *statement_of(const LtSurvey *survey, const struct gathering *gather
 		                                                     : "");
 	else
 		state_intervals(out, survey, gathering, join->options->confidence);
-	if (gathering->too_wide > 0)
+	if (gathering->too_wide > 0 && gathering->intervals == 1)
+		g_string_append_printf(
+		    out, " That is wider than %s: ", lt_format_number(gathering->max_width).text);
+	else if (gathering->too_wide > 0)
 		g_string_append_printf(out, " %s of them %s wider than %s: ", COUNT(gathering->too_wide),
 		    gathering->too_wide == 1 ? "is" : "are", lt_format_number(gathering->max_width).text);
-	if (gathering->too_wide > 0 && gathering->growth >= absurd_growth)
+	if (gathering->hopeless)
 		g_string_append(out,
 		    survey->gaps + survey->lost ? "the skipped draws must be answered first."
-		                                : "no sample would make them so narrow.");
+		                                : "the corpus has too few items for that.");
 	else if (gathering->too_wide > 0)
-		g_string_append_printf(out, "that takes about %s labels in all.", COUNT(needed));
+		g_string_append_printf(out, "narrowing takes about %s labels in all.", COUNT(needed));
 	if (gathering->intervals > 0 && gathering->thin->len > 0)
 		g_string_append_printf(out, " With fewer than %d labels, there is no interval for %s.",
 		    LT_PPI_LABELS, lt_q_list(gathering->thin));
@@ -139,13 +155,25 @@ static void add_notes(const LtSurvey *survey, GPtrArray *notes)
 	const LtSubject *subject = survey->census->subject;
 	const LtPeople *people = subject->join->people;
 	size_t skipped_top_ups = 0;
-	for (guint i = 0; survey->unequal && i < people->items->len; i++)
+	bool uses_top_ups = survey->unequal && people->numbered;
+	for (guint i = 0; uses_top_ups && i < people->items->len; i++)
 		skipped_top_ups += lt_people_item(people, i)->standing == LT_TOP_UP_GAP;
 	if (skipped_top_ups)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
 		        "Skipped top-ups, which count at their worst: %s.", COUNT(skipped_top_ups)));
-	if (survey->unused_top_ups)
+	if (uses_top_ups)
+		g_ptr_array_add(notes,
+		    g_strdup("Top-ups have no draw number, so a few deleted ones could not be noticed."));
+	if (survey->stands_for > 0)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "Going by column pi, the labels stand for about %s of the %s items, so rows are missing. %s",
+		        COUNT((size_t)round(survey->stands_for)), COUNT(subject->cascade->items),
+		        people->numbered
+		            ? "The top-ups were left out."
+		            : "The intervals assume that every stratum lost the same share of them, at random."));
+	else if (survey->unused_top_ups)
 		g_ptr_array_add(notes,
 		    g_strdup_printf("Top-ups that count only once the last draw is answered: %s.",
 		        COUNT(survey->unused_top_ups)));

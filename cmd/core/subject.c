@@ -86,6 +86,35 @@ bool lt_draws_unequal(const LtPeople *people)
 	return false;
 }
 
+struct lt_answers lt_opinions_of(const struct lt_item *item, GPtrArray *room)
+{
+	g_ptr_array_set_size(room, 0);
+	/* Both lists are in the order of the people. */
+	for (size_t i = 0, next = 0; i < item->blind.count; i++) {
+		const struct lt_response *answer = item->blind.at[i];
+		while (next < item->requested.count && item->requested.at[next]->person == LT_NOBODY)
+			next++;
+		if (next < item->requested.count && item->requested.at[next]->person == answer->person)
+			answer = item->requested.at[next++];
+		g_ptr_array_add(room, (void *)answer);
+	}
+	return (struct lt_answers){ (const struct lt_response **)room->pdata, room->len };
+}
+
+void lt_note_added_opinions(const LtPeople *people, GPtrArray *notes)
+{
+	size_t items = 0;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		items += item->standing == LT_DRAWN && item->blind.count > item->requested.count;
+	}
+	if (items > 0)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "On %s item%s, answers from outside the sample's own rows counted too. This assumes that they were asked for with no regard to the machine's answer or to anyone else's.",
+		        lt_format_count(items).text, lt_plural(items)));
+}
+
 json_t *lt_subject_result(
     const LtSubject *subject, struct lt_result result, json_t *metrics, json_t *terms, GPtrArray *notes)
 {
@@ -98,9 +127,8 @@ json_t *lt_subject_result(
 		g_ptr_array_add(notes, g_strdup(LT_SKIPS_UNCHECKED));
 	lt_end_sample_check(subject->check, notes);
 	lt_judge_notes(subject->judge, notes);
-	result.contract = join->options->contract ? join->options->contract
-	    : result.contract                     ? result.contract
-	                                          : result.kind;
+	if (!result.contract)
+		result.contract = join->options->contract ? join->options->contract : result.kind;
 	result.schema = join->schema;
 	result.confidence = join->options->confidence;
 	result.alpha = 1 - join->options->confidence;

@@ -48,6 +48,13 @@ const struct lt_entry *lt_subject_find(const LtSubject *subject, const struct lt
 /* Whether the draws differ in pi, so that a plain mean of them is not the corpus's. */
 bool lt_draws_unequal(const LtPeople *people);
 
+/* The blind answers to a draw, copied into `room`. Other people may add theirs in a file of their own. But
+ * such a file never replaces an answer to the request: people recheck only disagreements. */
+struct lt_answers lt_opinions_of(const struct lt_item *item, GPtrArray *room);
+
+/* Adds a note if some draws have opinions from such a file. */
+void lt_note_added_opinions(const LtPeople *people, GPtrArray *notes);
+
 /* Completes a result: adds the notes on the labels, and names the subject. It takes over `metrics` and
  * `terms`. */
 json_t *lt_subject_result(

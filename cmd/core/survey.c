@@ -24,6 +24,32 @@ static bool top_ups_count(const LtPeople *people, size_t *answered)
 	return complete && *answered > 0;
 }
 
+static bool is_top_up(const struct lt_item *item)
+{
+	return item->standing == LT_TOP_UP || item->standing == LT_TOP_UP_GAP;
+}
+
+/* Each row stands for 1/pi items. If they add up to far fewer than the corpus has, rows are missing, and the
+ * others' pi is not true. Gives that sum then, and otherwise 0. */
+static double too_few_items(const LtSubject *subject)
+{
+	const double deviations = 4, slack = 0.02;
+	const LtPeople *people = subject->join->people;
+	double rows = 0, sum = 0, squares = 0, lowest = 1, items = (double)subject->cascade->items;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (!lt_is_draw(item) && !is_top_up(item))
+			continue;
+		rows++;
+		sum += 1 / item->pi;
+		squares += 1 / (item->pi * item->pi);
+		lowest = fmin(lowest, item->pi);
+	}
+	/* A small sample may have missed a stratum, so one more row of the rarest kind pads the variance. */
+	double deviation = sqrt(fmax(0, squares - sum * sum / rows) + 1 / (lowest * lowest));
+	return sum + (double)people->lost / lowest + deviations * deviation < (1 - slack) * items ? sum : 0;
+}
+
 static double number_said(const LtSurvey *survey, const struct lt_item *item, const struct lt_judged *truth)
 {
 	g_autoptr(GString) canonical = g_string_new(NULL);
@@ -114,10 +140,12 @@ static void settle_probabilities(LtSurvey *survey)
 {
 	double uniform =
 	    (double)(survey->units->len + survey->lost) / (double)survey->census->subject->cascade->items;
+	double shortfall =
+	    survey->stands_for > 0 ? survey->stands_for / (double)survey->census->subject->cascade->items : 1;
 	survey->lowest_pi = 1;
 	for (guint i = 0; i < survey->units->len; i++) {
 		struct lt_unit *unit = &g_array_index(survey->units, struct lt_unit, i);
-		unit->pi = survey->unequal ? unit->pi : fmin(1, uniform);
+		unit->pi = survey->unequal ? unit->pi * shortfall : fmin(1, uniform);
 		survey->lowest_pi = fmin(survey->lowest_pi, unit->pi);
 		*(unit->gap ? &survey->gaps : &survey->answered) += 1;
 	}
@@ -144,18 +172,20 @@ LtSurvey *lt_survey_new(const LtSubject *subject, enum lt_estimand estimand, boo
 	const LtPeople *people = subject->join->people;
 	size_t top_ups;
 	bool with_top_ups = top_ups_count(people, &top_ups) && !dev_only;
+	double stands_for = with_top_ups || lt_draws_unequal(people) ? too_few_items(subject) : 0;
+	with_top_ups = with_top_ups && stands_for == 0;
 	LtSurvey *survey = g_new(LtSurvey, 1);
 	*survey = (LtSurvey){ .estimand = estimand,
 		.census = lt_census_new(subject, counts_classes(subject, estimand)),
 		.units = g_array_new(FALSE, FALSE, sizeof(struct lt_unit)),
 		.lost = people->lost,
+		.stands_for = stands_for,
 		.unused_top_ups = with_top_ups ? 0 : top_ups,
 		.unequal = with_top_ups || lt_draws_unequal(people) };
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
-		bool is_top_up = item->standing == LT_TOP_UP || item->standing == LT_TOP_UP_GAP;
 		if ((lt_is_draw(item) && (!dev_only || item->half == LT_DEV_HALF)) ||
-		    (is_top_up && with_top_ups)) {
+		    (is_top_up(item) && with_top_ups)) {
 			struct lt_unit unit = unit_of(survey, item);
 			g_array_append_val(survey->units, unit);
 		}

@@ -2,8 +2,9 @@
 # shellcheck disable=SC2154 # bats sets $output and $stderr
 load helpers
 
-PREDICTION_READERS=(lt-sample lt-scan lt-calibrate lt-certify lt-export)
-LABEL_READERS=(lt-sample lt-scan lt-split lt-calibrate lt-certify lt-export)
+ESTIMATORS=(lt-ppi lt-alttest lt-dist lt-budget)
+PREDICTION_READERS=(lt-sample lt-scan lt-calibrate lt-certify lt-export "${ESTIMATORS[@]}")
+LABEL_READERS=(lt-sample lt-scan lt-split lt-resolve lt-calibrate lt-certify lt-export "${ESTIMATORS[@]}")
 
 # study [ITEMS]: the corpus, sample.csv and result.jsonl.
 study() {
@@ -16,7 +17,8 @@ study() {
 invoke() {
 	case $1 in
 	lt-sample) lt-sample -n 50 --answers "$3" "$2" "${@:4}" ;;
-	lt-split) lt-split "$3" "${@:4}" ;;
+	lt-split | lt-resolve) "$1" "$3" "${@:4}" ;;
+	lt-budget) lt-budget --human-labels 100 --labels "$3" "$2" "${@:4}" ;;
 	lt-certify) lt-certify --error 0.1 --labels "$3" "$2" "${@:4}" ;;
 	lt-export) lt-export --result result.jsonl --labels "$3" "$2" "${@:4}" ;;
 	*) "$1" --labels "$3" "$2" "${@:4}" ;;
@@ -48,12 +50,16 @@ bad_labels() {
 
 # outcomes FOLDER PREDICTIONS LABELS [OPTION...]: what each program makes of the two files.
 outcomes() {
-	local folder=$1
+	local folder=$1 program
 	shift
 	mkdir -p "$folder"
 	invoke lt-sample "$@" -o "$folder/sample.csv"
 	invoke lt-calibrate "$@" -o "$folder/calibration.jsonl"
 	invoke lt-certify "$@" -o "$folder/result.jsonl"
+	for program in "${ESTIMATORS[@]}"; do
+		invoke "$program" "$@" -o "$folder/$program.jsonl"
+	done
+	invoke lt-resolve "$@" -o "$folder/resolved.csv"
 	lt-scan "$1" "${@:3}" -o "$folder/index"
 	# These two copy the input's spelling of column names and numbers.
 	invoke lt-split "$@" -o split.csv

@@ -42,6 +42,29 @@ draw() {
 	lt-sample -n "$@" --answers truth.csv predictions.csv >sample.csv
 }
 
+# deal N OPTION...: likewise for a sample with --assign, of which everyone gives the truth. The columns are
+# id,label,draw,pi,annotator.
+deal() {
+	lt-sample -n "$@" predictions.csv | awk -F, -v OFS=, 'NR == FNR { truth[$1] = $2; next }
+		FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+		{ print $1, truth[$1], $at["draw"], $at["pi"], $at["annotator"] }' truth.csv - >sample.csv
+}
+
+# scores [ITEMS]: the same files for scores from 0 to 0.9, of which the machine's are 0.1 too high.
+scores() {
+	seq "${1:-2000}" | awk '
+		BEGIN { print "id,label" >"predictions.csv"; print "id,label" >"truth.csv" }
+		{ print "i" $1 "," ($1 % 10 + 1) / 10 >"predictions.csv"; print "i" $1 "," $1 % 10 / 10 >"truth.csv" }'
+}
+
+# two_sources: predictions.csv gains the source `large`, which gives the truth. The old rows are `small`.
+two_sources() {
+	awk -F, -v OFS=, 'NR == FNR { truth[$1] = $2; next }
+		FNR == 1 { print $0, "source"; next }
+		{ print $0, "small"; $2 = truth[$1]; $3 = 1; print $0, "large" }' truth.csv predictions.csv >edited
+	mv edited predictions.csv
+}
+
 # edit FILE PROGRAM: runs awk on each row but the header, and keeps what it leaves. `next` drops a row.
 edit() {
 	awk -F, -v OFS=, "NR == 1 { print; next } $2

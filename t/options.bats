@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154 # bats sets $stderr
 load helpers
 
-programs=(lt-sample lt-split lt-calibrate lt-certify lt-export lt-cert-report)
+programs=(lt-sample lt-split lt-resolve lt-scan lt-calibrate lt-certify lt-ppi lt-alttest lt-dist lt-budget lt-export lt-cert-report)
 
 @test "--help has an example, and --version the version" {
 	for program in "${programs[@]}"; do
@@ -12,6 +12,21 @@ programs=(lt-sample lt-split lt-calibrate lt-certify lt-export lt-cert-report)
 		same "$stderr" ""
 		contains "$("$program" --version)" "$program (labeltest) $(sed -n 's/^VERSION := //p' "$ROOT/Makefile")"
 	done
+}
+
+@test "the programs here are all that there are" {
+	same "$(printf '%s.c\n' "${programs[@]}" | sort)" "$(cd "$ROOT/cmd" && printf '%s\n' lt-*.c)"
+}
+
+@test "each option of --help is in the program's manual" {
+	for program in "${programs[@]}"; do
+		options=$("$program" --help | sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p')
+		contains "$options" version
+		for option in $options; do
+			grep -qE "Fl (. , )?-$option( |$)" "$ROOT/man/$program.1" || echo "$program --$option"
+		done
+	done >missing
+	same "$(<missing)" ""
 }
 
 @test "an unknown option and a missing file are refused" {
@@ -39,6 +54,9 @@ programs=(lt-sample lt-split lt-calibrate lt-certify lt-export lt-cert-report)
 	refused "give --error" lt-certify --labels truth.csv predictions.csv
 	refused "--labels FILE" lt-certify --error 0.1 predictions.csv
 	refused "--labels FILE" lt-calibrate predictions.csv
+	for program in lt-ppi lt-alttest lt-dist; do
+		refused "--labels FILE" "$program" predictions.csv
+	done
 	refused "give --result" lt-export predictions.csv
 }
 
@@ -86,7 +104,11 @@ programs=(lt-sample lt-split lt-calibrate lt-certify lt-export lt-cert-report)
 			lt-split "$@" >"$out/sample.csv"
 		"$order" "$out/sample.csv" >sample.csv
 		certify --error 0.1 --per-class "$@"
-		lt-calibrate --labels sample.csv "$@" predictions.csv >>result.jsonl
+		{
+			lt-calibrate --labels sample.csv "$@" predictions.csv
+			lt-ppi --by topic --estimand accuracy --labels sample.csv "$@" predictions.csv
+			lt-budget --human-labels 300 --labels sample.csv "$@" predictions.csv
+		} >>result.jsonl
 		deliver "$@"
 		"$order" export.csv >"$out/export.csv"
 		lt-cert-report result.jsonl -o "$out/certificate.md"

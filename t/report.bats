@@ -96,3 +96,53 @@ met() {
 	refused "of format 2" lt-cert-report result.jsonl
 	refused "no results here" lt-cert-report </dev/null
 }
+
+# every_kind LABEL NAME: a result of each estimator, with this label, and this name for a person, a group and a source.
+every_kind() {
+	seq 60 | jq -c --arg word "$1" --arg name "$2" '{id: ., label: $word, source: $name, topic: $name}' >predictions.jsonl
+	jq -c 'select(.id <= 50) | {id, "label": .label, annotator: (.source + ("1", "2", "3"))}' predictions.jsonl >answers.jsonl
+	jq -c --arg name "$2" '{annotator, age: $name}' answers.jsonl >people.jsonl
+	{
+		lt-ppi --by topic --labels answers.jsonl predictions.jsonl
+		lt-alttest --labels answers.jsonl predictions.jsonl
+		lt-dist --annotators people.jsonl --groups-by age --labels answers.jsonl predictions.jsonl
+		lt-budget --by topic --human-usd 15 --reward-usd 0.1 --labels answers.jsonl predictions.jsonl
+	} >result.jsonl
+}
+
+@test "each estimator has its section" {
+	every_kind yes ann
+	for format in text md; do
+		certificate=$(report --format $format --check | tr -d ":|\\\\" | tr -s ' ')
+		contains "$certificate" "Estimand prevalence, by topic"
+		contains "$certificate" "ann yes 100.0% $(jq -rs '.[0].metrics.estimates[0].lower * 1000 | floor / 10' result.jsonl)"
+		contains "$certificate" "ann2 50 100% 100% 0 yes"
+		contains "$certificate" "age ann 0.000 0.000 0.0"
+		contains "$certificate" 'Budget, in answers 150 ($15.00)'
+		contains "$certificate" "A budget's projection promises nothing."
+		lacks "$certificate" nan
+	done
+}
+
+@test "markup stays text in the estimators' sections" {
+	every_kind '<b>a|b%s' $'<script>|\n# x\e[31m'
+	lt-cert-report --format md result.jsonl >certificate.md
+	lacks "$(<certificate.md)" "<"
+	same "$(grep -c '^# ' certificate.md)" 1
+	same "$(grep -c '^| .*&lt;script&gt;\\| \\# x' certificate.md)" 6
+	contains "$(report)" '<script>| # x [31m: <b>a|b%s'
+	lacks "$(report)" $'\e'
+	lt-cert-report --format json result.jsonl >certificate.json
+	RESULT=certificate.json holds '.results | length == 4 and .[0].metrics.estimates[0].label == "<b>a|b%s"'
+}
+
+@test "results with too little data make a certificate with a next step each" {
+	corpus 100
+	lt-sample -n 5 predictions.csv >sample.csv
+	for program in lt-ppi lt-alttest lt-dist; do
+		"$program" --labels sample.csv predictions.csv
+	done >result.jsonl
+	lt-budget predictions.csv >>result.jsonl
+	lacks "$(report)" nan
+	same "$(lt-cert-report --format json result.jsonl | jq -c '[.all_met, (.next | length)]')" "[false,4]"
+}

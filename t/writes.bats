@@ -20,7 +20,11 @@ ignoring() {
 	mkdir out
 	echo old >out/table.csv
 	# The limit is one block, and applies to the file that takes standard error too.
-	limited() { (ulimit -c 0 -f 1 && invoke "$@" predictions.csv truth.csv -o out/table.csv); }
+	limited() {
+		local long_name=()
+		[[ ${ESTIMATORS[*]} != *"$1"* ]] || long_name=(--contract "$(printf %01024d 0)")
+		(ulimit -c 0 -f 1 && invoke "$1" predictions.csv truth.csv "${long_name[@]}" -o out/table.csv)
+	}
 	for program in "${LABEL_READERS[@]}"; do
 		refused "out/table.csv: File too large" ignoring XFSZ limited "$program"
 		same "$(ls -A out)" table.csv

@@ -5,21 +5,33 @@
 
 #include "libio/number.h"
 
+/* Jansson has one precision for a whole document, and at 17 digits it writes 0.1 as 0.10000000000000001. */
+static size_t digits_needed(const json_t *document)
+{
+	size_t digits = DBL_DIG;
+	g_autoptr(GPtrArray) left = g_ptr_array_new();
+	g_ptr_array_add(left, (json_t *)document);
+	while (left->len > 0 && digits < DBL_DECIMAL_DIG) {
+		json_t *json = g_ptr_array_steal_index_fast(left, left->len - 1);
+		for (size_t i = 0; i < json_array_size(json); i++)
+			g_ptr_array_add(left, json_array_get(json, i));
+		for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+			g_ptr_array_add(left, json_object_iter_value(at));
+
+		if (json_is_real(json) &&
+		    lt_round_to(json_real_value(json), DBL_DIG) != json_real_value(json))
+			digits = DBL_DECIMAL_DIG;
+	}
+	return digits;
+}
+
 void lt_document_append(GString *out, const json_t *document, bool indented)
 {
-	/* Jansson has one precision for a whole document, and at 17 digits it writes 0.1 as
-	 * 0.10000000000000001. */
-	for (size_t digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-		g_autofree char *text = json_dumps(
-		    document, (indented ? JSON_INDENT(2) : JSON_COMPACT) | JSON_REAL_PRECISION(digits));
-		if (!text)
-			g_error("a document could not be written as JSON");
-		json_auto_t *read_back = json_loads(text, 0, NULL);
-		if (digits == DBL_DECIMAL_DIG || json_equal(document, read_back)) {
-			g_string_append(out, text);
-			break;
-		}
-	}
+	g_autofree char *text = json_dumps(document,
+	    (indented ? JSON_INDENT(2) : JSON_COMPACT) | JSON_REAL_PRECISION(digits_needed(document)));
+	if (!text)
+		g_error("a document could not be written as JSON");
+	g_string_append(out, text);
 	g_string_append_c(out, '\n');
 }
 

@@ -6,7 +6,7 @@
 
 #include "libio/text.h"
 
-/* Appends the document and a line end, with the fewest digits that keep every number exact. */
+/* Appends the document and a line end, with 15 digits if that keeps every number exact, and else with 17. */
 void lt_document_append(GString *out, const json_t *document, bool indented);
 
 /* A count; and a computed figure, without its noise, or null if it is not finite. */

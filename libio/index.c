@@ -47,6 +47,7 @@ LtIndex *lt_index_new(GPtrArray *schemes, const char *by)
 	*index = (LtIndex){
 		.schemes = g_ptr_array_ref(schemes),
 		.by = g_intern_string(by),
+		.keeps_fields = true,
 		.streams = g_ptr_array_new_with_free_func(free_stream),
 		.parts = g_ptr_array_new_with_free_func(g_free),
 		.kept = g_array_new(FALSE, FALSE, sizeof(struct lt_kept)),

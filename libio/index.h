@@ -95,6 +95,7 @@ struct lt_partition {
 typedef struct lt_index {
 	GPtrArray *schemes; /* LtScheme: the schemas to read */
 	const char *by;     /* the column that groups are from, or NULL */
+	bool keeps_fields;  /* if not, a kept row is {}, and only its label is known */
 	/* Once finished, these are sorted by their names, whatever order the rows came in. */
 	GPtrArray *streams, *parts;
 	GArray *kept;

@@ -36,7 +36,7 @@ struct lt_indexer {
 	struct memo parts, labels;
 	struct meaning unremembered;
 	GArray *streams; /* struct stream_state, by code */
-	GString *canonical;
+	GString *canonical, *kept_row;
 	struct lt_digits label_with_point;
 	struct lt_entry_block open[LT_PARTITIONS];
 };
@@ -75,6 +75,7 @@ LtIndexer *lt_indexer_new(LtIndex *index, const LtKeymap *keep, bool entries)
 	indexer->labels = (struct memo){ g_new0(struct meaning, FIRST_MEMO), FIRST_MEMO, 0 };
 	indexer->streams = g_array_new(FALSE, TRUE, sizeof(struct stream_state));
 	indexer->canonical = g_string_sized_new(256);
+	indexer->kept_row = g_string_new("{}");
 	return indexer;
 }
 
@@ -101,6 +102,7 @@ void lt_indexer_close(LtIndexer *indexer)
 	}
 	g_array_unref(indexer->streams);
 	g_string_free(indexer->canonical, TRUE);
+	g_string_free(indexer->kept_row, TRUE);
 	g_free(indexer->parts.slots);
 	g_free(indexer->labels.slots);
 	g_free(indexer);
@@ -229,24 +231,32 @@ static inline bool read_confidence(
 	    reject_confidence(row, error);
 }
 
+static void describe_row(GString *json, const struct lt_row *row)
+{
+	g_string_assign(json, "{");
+	for (size_t i = 0; i < row->count; i++) {
+		const struct lt_cell *cell = &row->cells[i];
+		if (cell->type == LT_ABSENT || row->columns[i].role == LT_UNNAMED)
+			continue;
+		lt_append(json, lt_text_of(json->len > 1 ? "," : ""));
+		lt_json_escape(json, row->columns[i].name);
+		lt_append(json, lt_text_of(":"));
+		if (cell->type == LT_ESCAPED)
+			lt_append(json, (struct lt_text){ cell->text.at - 1, cell->text.length + 2 });
+		else
+			lt_json_escape(json, cell->text);
+	}
+	lt_append(json, lt_text_of("}"));
+}
+
 static void keep_row(LtIndexer *indexer, const struct lt_row *row, const struct lt_prediction *prediction)
 {
-	g_autofree struct lt_row *copy = lt_row_copy(row);
-	g_autoptr(GString) json = g_string_new("{");
-	for (size_t i = 0; i < copy->count; i++) {
-		if (copy->cells[i].type == LT_ABSENT || copy->columns[i].role == LT_UNNAMED)
-			continue;
-		if (json->len > 1)
-			g_string_append_c(json, ',');
-		lt_json_escape(json, copy->columns[i].name);
-		g_string_append_c(json, ':');
-		lt_json_escape(json, copy->cells[i].text);
-	}
-	g_string_append_c(json, '}');
+	if (indexer->index->keeps_fields)
+		describe_row(indexer->kept_row, row);
 	lt_label_canonical(lt_row_text(row, LT_LABEL), row->decimal_comma, indexer->canonical);
 	lt_index_keep(indexer->index,
-	    (struct lt_kept){ prediction->key, prediction->part->stream, indexer->canonical->str, json->str,
-	        row->file, row->line });
+	    (struct lt_kept){ prediction->key, prediction->part->stream, indexer->canonical->str,
+	        indexer->kept_row->str, row->file, row->line });
 }
 
 /* The digest is a sum of the rows' hashes, so that it ignores their order. */

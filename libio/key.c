@@ -48,24 +48,36 @@ bool lt_request_parse(struct lt_text text, struct lt_key *key)
 	return true;
 }
 
+struct slot {
+	struct lt_key key;
+	void *value;
+};
+
 struct lt_keymap {
-	size_t mask;
+	size_t mask, used;
+	struct slot *slots;
 	/* Nearly every look-up misses. A few bits for each slot settle most of them without leaving the
 	 * cache. */
 	uint16_t *filter;
-	struct {
-		struct lt_key key;
-		void *value;
-	} slots[];
 };
 
-LtKeymap *lt_keymap_new(size_t most)
+static LtKeymap with_room(size_t keys)
 {
-	size_t slots = (size_t)1 << g_bit_storage(MAX(2 * most, MIN(8 * most, 4096)));
-	LtKeymap *map = g_malloc0(sizeof *map + slots * (sizeof map->slots[0] + sizeof map->filter[0]));
-	map->mask = slots - 1;
-	map->filter = (uint16_t *)(map->slots + slots);
-	return map;
+	size_t slots = (size_t)1 << g_bit_storage(MAX(keys + keys / 2, MIN(8 * keys, 4096)));
+	return (LtKeymap){ slots - 1, 0, g_new0(struct slot, slots), g_new0(uint16_t, slots) };
+}
+
+LtKeymap *lt_keymap_new(size_t expected)
+{
+	LtKeymap map = with_room(expected);
+	return g_memdup2(&map, sizeof map);
+}
+
+void lt_keymap_free(LtKeymap *map)
+{
+	g_free(map->slots);
+	g_free(map->filter);
+	g_free(map);
 }
 
 static uint16_t filter_bit(struct lt_key key)
@@ -81,12 +93,26 @@ static size_t slot_of(const LtKeymap *map, struct lt_key key)
 	return slot;
 }
 
+static void place(LtKeymap *map, struct slot filled)
+{
+	struct slot *slot = &map->slots[slot_of(map, filled.key)];
+	map->used += !slot->value;
+	map->filter[filled.key.hash & map->mask] |= filter_bit(filled.key);
+	*slot = filled;
+}
+
 void lt_keymap_put(LtKeymap *map, struct lt_key key, void *value)
 {
-	size_t slot = slot_of(map, key);
-	map->filter[key.hash & map->mask] |= filter_bit(key);
-	map->slots[slot].key = key;
-	map->slots[slot].value = value;
+	if (4 * map->used >= 3 * map->mask) {
+		LtKeymap larger = with_room(2 * map->mask);
+		for (size_t i = 0; i <= map->mask; i++)
+			if (map->slots[i].value)
+				place(&larger, map->slots[i]);
+		g_free(map->slots);
+		g_free(map->filter);
+		*map = larger;
+	}
+	place(map, (struct slot){ key, value });
 }
 
 void *lt_keymap_get(const LtKeymap *map, struct lt_key key)

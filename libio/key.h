@@ -18,9 +18,12 @@ static inline bool lt_key_equal(struct lt_key a, struct lt_key b)
 	return a.hash == b.hash && a.spare == b.spare;
 }
 
+/* The order of an index, so that looking up sorted keys walks it from end to end. */
 static inline int lt_key_compare(struct lt_key a, struct lt_key b)
 {
-	return a.hash != b.hash ? (a.hash < b.hash ? -1 : 1) : a.spare - b.spare;
+	if (a.spare >> 8 != b.spare >> 8 || a.hash == b.hash)
+		return a.spare - b.spare;
+	return a.hash < b.hash ? -1 : 1;
 }
 
 /* An order is named by a seed and a purpose. Orders with different names are independent. */
@@ -39,11 +42,12 @@ struct lt_request {
 struct lt_request lt_request_of(struct lt_key key);
 bool lt_request_parse(struct lt_text text, struct lt_key *key);
 
-/* A map from keys to pointers, of a size that is known in advance. Readers may share it. */
+/* A map from keys to pointers that are not NULL. Readers may share it. */
 typedef struct lt_keymap LtKeymap;
-LtKeymap *lt_keymap_new(size_t most);
+LtKeymap *lt_keymap_new(size_t expected);
+void lt_keymap_free(LtKeymap *map);
 void lt_keymap_put(LtKeymap *map, struct lt_key key, void *value);
 void *lt_keymap_get(const LtKeymap *map, struct lt_key key);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtKeymap, g_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtKeymap, lt_keymap_free)
 
 #endif

@@ -99,10 +99,22 @@ struct lt_digits lt_format_number(double number)
 	return digits;
 }
 
+double lt_round_to(double number, int digits)
+{
+	/* Where the power of ten is exact, this is the double that the rounded decimal would be read as. */
+	double places = digits - 1 - floor(log10(fabs(number)));
+	if (places >= 0 && places <= EXACT_POWER)
+		return round(number * powers_of_ten[(size_t)places]) / powers_of_ten[(size_t)places];
+	struct lt_digits format, text;
+	g_snprintf(format.text, sizeof format.text, "%%.%dg", digits);
+	return number == 0
+	    ? number
+	    : g_ascii_strtod(g_ascii_formatd(text.text, sizeof text.text, format.text, number), NULL);
+}
+
 double lt_tidy(double number)
 {
-	struct lt_digits digits;
-	return g_ascii_strtod(g_ascii_formatd(digits.text, sizeof digits.text, "%.12g", number), NULL);
+	return lt_round_to(number, 12);
 }
 
 struct lt_digits lt_format_count(size_t count)

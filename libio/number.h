@@ -17,6 +17,9 @@ struct lt_digits {
 /* The fewest digits, from 15 up, that read back as the same finite number. */
 struct lt_digits lt_format_number(double number);
 
+/* To so many significant digits, at most 15. */
+double lt_round_to(double number, int digits);
+
 /* Rounds away the last digits of a computed figure, which are noise. */
 double lt_tidy(double number);
 

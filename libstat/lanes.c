@@ -127,6 +127,25 @@ static void count_item(struct lt_set *set, enum lt_use use, bool wrong)
 	*(use == LT_CERT ? &set->errors : use == LT_DEV ? &set->dev_errors : &set->extra_errors) += wrong;
 }
 
+/* The strictest set that holds this confidence, or the lane's count if none does. */
+static size_t first_holding(const struct lt_lane *lane, double confidence)
+{
+	size_t low = 0;
+	for (size_t left = lane->count + 1; left > 1; left -= left / 2)
+		low += (left / 2) & -(size_t)(lane->sets[low + left / 2 - 1].threshold > confidence);
+	return low;
+}
+
+static void add_counts(struct lt_set *set, const struct lt_set *stricter)
+{
+	set->n += stricter->n;
+	set->errors += stricter->errors;
+	set->dev += stricter->dev;
+	set->dev_errors += stricter->dev_errors;
+	set->extra += stricter->extra;
+	set->extra_errors += stricter->extra_errors;
+}
+
 bool lt_count_sample(const struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
@@ -136,13 +155,16 @@ bool lt_count_sample(const struct lt_trial *trial)
 		if (l == LT_NO_LANE)
 			continue;
 		struct lt_lane *lane = &verdict->lanes[l];
-		double confidence = item->answers[trial->tier].confidence;
+		size_t s = first_holding(lane, item->answers[trial->tier].confidence);
 		/* An error among top-ups is one fewer among the delivered, so a skipped one must count as
 		 * right. */
 		bool wrong = item->wrong[trial->tier] && !(item->gap && item->use == LT_EXTRA);
-		for (size_t s = lane->count; s > 0 && confidence >= lane->sets[s - 1].threshold; s--)
-			count_item(&lane->sets[s - 1], item->use, wrong);
+		if (s < lane->count)
+			count_item(&lane->sets[s], item->use, wrong);
 	}
+	for (size_t l = trial->first_lane; l < verdict->lane_count; l++)
+		for (size_t s = 1; s < verdict->lanes[l].count; s++)
+			add_counts(&verdict->lanes[l].sets[s], &verdict->lanes[l].sets[s - 1]);
 	return !trial->unequal || lt_mark_unequal_sets(trial);
 }
 

@@ -97,7 +97,7 @@ static LtEvidence *gather(LtJudge *judge, const LtPeople *people, double floor, 
 		.cascade = cascade,
 		.floor = floor,
 		.judges = judges,
-		.left = lt_keymap_new(people->items->len),
+		.left = lt_keymap_new(0),
 		.batch = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
 		.items = g_array_new(FALSE, FALSE, sizeof(struct lt_checked)),
 		.answers = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
@@ -153,7 +153,7 @@ void lt_evidence_free(LtEvidence *evidence)
 	g_array_unref(evidence->items);
 	g_array_unref(evidence->answers);
 	g_array_unref(evidence->wrong);
-	g_free(evidence->left);
+	lt_keymap_free(evidence->left);
 	g_free(evidence);
 }
 

@@ -52,7 +52,9 @@ static int by_position(const void *left, const void *right)
 {
 	const struct lt_response *a = *(const struct lt_response *const *)left,
 	                         *b = *(const struct lt_response *const *)right;
-	return (a > b) - (a < b);
+	if (a->file_number != b->file_number)
+		return a->file_number < b->file_number ? -1 : 1;
+	return (a->line > b->line) - (a->line < b->line);
 }
 
 void lt_check_ids(const LtCascade *cascade, const LtPeople *people)
@@ -86,6 +88,7 @@ LtJoin *lt_join_scanned(struct lt_scan *scan, const char *by)
 	join->responses = lt_load_responses(options, options->label_files);
 	g_autoptr(LtKeymap) labelled = lt_responses_keys(join->responses);
 	join->index = lt_index_new(options->schemes, by);
+	join->index->keeps_fields = options->needs_fields;
 	scan->keep = labelled;
 	lt_scan(scan, join->index);
 	scan->keep = NULL;

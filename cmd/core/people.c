@@ -25,7 +25,7 @@ LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *file
 
 LtKeymap *lt_responses_keys(const LtResponses *responses)
 {
-	LtKeymap *keys = lt_keymap_new(responses->rows->len);
+	LtKeymap *keys = lt_keymap_new(responses->rows->len / responses->people->len);
 	for (guint i = 0; i < responses->rows->len; i++) {
 		struct lt_response *response = &g_array_index(responses->rows, struct lt_response, i);
 		lt_keymap_put(keys, response->key, response);
@@ -33,14 +33,56 @@ LtKeymap *lt_responses_keys(const LtResponses *responses)
 	return keys;
 }
 
-/* By item, then by person, then from first to last. */
+/* All that sorting needs, so that it does not chase pointers. */
+struct sortable {
+	struct lt_key key;
+	guint person; /* by name */
+	const struct lt_response *row;
+};
+
 static int by_item(const void *left, const void *right)
 {
-	const struct lt_response *a = *(const struct lt_response *const *)left,
-	                         *b = *(const struct lt_response *const *)right;
+	const struct sortable *a = left, *b = right;
 	int order = lt_key_compare(a->key, b->key);
-	order = order || a->person == b->person ? order : strcmp(a->annotator, b->annotator);
-	return order ? order : (a > b) - (a < b);
+	return order                 ? order
+	    : a->person != b->person ? (a->person < b->person ? -1 : 1)
+	                             : (a->row > b->row) - (a->row < b->row);
+}
+
+/* By item, then by person, then from first to last. Keys are hashes, so their first bits deal the rows
+ * evenly. Gives copies in that order, which every later pass reads without a cache miss. */
+static struct lt_response *sort_rows(GPtrArray *rows, const GPtrArray *people)
+{
+	g_autoptr(GArray) by_name = lt_order_of_strings(people);
+	g_autofree guint *place_of = g_new(guint, people->len);
+	for (guint i = 0; i < people->len; i++)
+		place_of[g_array_index(by_name, guint, i)] = i;
+	enum { BUCKETS = 1 << 16 };
+	g_autofree guint *starts = g_new0(guint, BUCKETS + 1);
+	g_autofree guint16 *buckets = g_new(guint16, rows->len);
+	for (guint i = 0; i < rows->len; i++) {
+		struct lt_key key = ((const struct lt_response *)rows->pdata[i])->key;
+		starts[buckets[i] = (guint16)((key.spare & 0xFF00) | key.hash >> 56)]++;
+	}
+	for (size_t bucket = 1; bucket <= BUCKETS; bucket++)
+		starts[bucket] += starts[bucket - 1];
+	g_autofree struct sortable *sorted = g_new(struct sortable, rows->len);
+	for (guint i = 0; i < rows->len; i++) {
+		const struct lt_response *row = rows->pdata[i];
+		sorted[--starts[buckets[i]]] = (struct sortable){ row->key, place_of[row->person], row };
+	}
+	for (size_t bucket = 0; bucket < BUCKETS; bucket++)
+		if (starts[bucket + 1] - starts[bucket] > 1)
+			qsort(sorted + starts[bucket], starts[bucket + 1] - starts[bucket], sizeof *sorted,
+			    by_item);
+	struct lt_response *copies = g_new(struct lt_response, rows->len);
+	for (guint i = 0; i < rows->len; i++) {
+		__builtin_prefetch(sorted[MIN(i + 16, rows->len - 1)].row);
+		__builtin_prefetch(&sorted[MIN(i + 16, rows->len - 1)].row->line);
+		copies[i] = *sorted[i].row;
+		rows->pdata[i] = &copies[i];
+	}
+	return copies;
 }
 
 static GPtrArray *rows_of_schema(const LtResponses *responses, const char *schema, bool may_lack)
@@ -63,7 +105,6 @@ static GPtrArray *rows_of_schema(const LtResponses *responses, const char *schem
 		for (guint i = 0; i < responses->rows->len; i++)
 			g_ptr_array_add(rows, &g_array_index(responses->rows, struct lt_response, i));
 	}
-	g_ptr_array_sort(rows, by_item);
 	return rows;
 }
 
@@ -243,6 +284,7 @@ LtPeople *lt_people_new(const LtResponses *responses, const char *schema, bool m
 	g_autoptr(GPtrArray) rows = rows_of_schema(responses, schema, may_lack);
 	g_autofree struct file_use *files = g_new0(struct file_use, responses->files + 1);
 	LtPeople *people = g_new0(LtPeople, 1);
+	people->rows = sort_rows(rows, responses->people);
 	people->items = g_array_new(FALSE, FALSE, sizeof(struct lt_item));
 	people->answers = g_ptr_array_sized_new(3 * rows->len + 1); /* never outgrown, so it never moves */
 	for (guint i = 0; i < rows->len; i++) {
@@ -268,6 +310,7 @@ void lt_people_free(LtPeople *people)
 {
 	g_array_unref(people->items);
 	g_ptr_array_unref(people->answers);
-	g_free(people->item_at);
+	lt_keymap_free(people->item_at);
+	g_free(people->rows);
 	g_free(people);
 }

@@ -34,9 +34,10 @@ struct lt_item {
 typedef struct lt_people {
 	GArray *items; /* struct lt_item, in the order of their keys */
 	LtKeymap *item_at;
-	GPtrArray *answers; /* what the items' answers point into */
-	size_t spellings;   /* of the responses */
-	bool numbered;      /* draws have numbers, so skips can be seen */
+	struct lt_response *rows; /* of this schema, by item */
+	GPtrArray *answers;       /* what the items' answers point into */
+	size_t spellings;         /* of the responses */
+	bool numbered;            /* draws have numbers, so skips can be seen */
 	bool has_dev;
 	size_t last_draw; /* the last that was answered */
 	size_t lost;      /* draws before it that have no row */

@@ -64,7 +64,7 @@ bool lt_check_required(const struct lt_layout *layout, size_t line, GError **err
 	const char *wanted = layout->roles.name[role] ? layout->roles.name[role] : lt_role_names[role];
 	if (role == LT_GROUP)
 		return lt_fail(
-		    error, "%s:%zu: no column '%s' for --by among %s", layout->file, line, wanted, list);
+		    error, "%s:%zu: no column '%s' to group by among %s", layout->file, line, wanted, list);
 	bool of_people = role == LT_LABEL && layout->roles.kind >= LT_LABELS;
 	return lt_fail(error, "%s:%zu: no column '%s' among %s; name it with --column %s=NAME", layout->file,
 	    line, wanted, list, lt_role_names[of_people ? LT_HUMAN : role]);

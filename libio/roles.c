@@ -82,7 +82,8 @@ struct lt_column lt_roles_column(const struct lt_roles *roles, struct lt_text na
 		has_role(roles, LT_GROUP, name) };
 	if (name.length == 0)
 		column.role = LT_UNNAMED;
-	else if (!is_of_people(roles->kind) && g_ascii_strncasecmp(terminated, "p_", 2) == 0)
+	else if (!is_of_people(roles->kind) && name.length >= 2 &&
+	    lt_same_name((struct lt_text){ name.at, 1 }, lt_text_of("p")) && name_letter(name.at[1]) == '_')
 		column.role = LT_PROBABILITY;
 	for (enum lt_role role = 0; role < LT_GROUP; role++)
 		if (has_role(roles, role, name))

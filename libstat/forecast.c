@@ -28,8 +28,9 @@ struct stage {
 	struct lt_random random;
 	struct lt_corpus stand_in;
 	struct lt_answer *answers; /* of the stand-in */
-	const struct lt_checked **pilot;
-	size_t pilot_count;
+	struct lt_outcome *pilot;  /* tier by tier */
+	size_t pilot_count, pilot_stride;
+	uint32_t *picks; /* by item of the pilot; zero between resamples */
 	struct lt_outcome *outcomes;
 	struct lt_checked *draws;
 	bool *wrong;
@@ -72,16 +73,47 @@ static void draw_sample(struct stage *stage)
 	}
 }
 
+static int by_confidence(const void *left, const void *right)
+{
+	const struct lt_outcome *a = left, *b = right;
+	return a->confidence != b->confidence
+	    ? (a->confidence > b->confidence) - (a->confidence < b->confidence)
+	    : a->right - b->right;
+}
+
+static void read_pilot(struct stage *stage, const struct lt_sample *sample)
+{
+	enum lt_use use = stage->plan->contract.method == LT_SPLIT ? LT_DEV : LT_CERT;
+	for (size_t tier = 0; tier < stage->stand_in.tiers; tier++) {
+		struct lt_outcome *pilot = stage->pilot + tier * sample->count;
+		stage->pilot_count = 0;
+		for (const struct lt_checked *item = sample->items; item < sample->items + sample->count;
+		     item++)
+			if (!item->gap && item->use == use)
+				pilot[stage->pilot_count++] =
+				    (struct lt_outcome){ item->answers[tier].confidence, !item->wrong[tier] };
+		qsort(pilot, stage->pilot_count, sizeof *pilot, by_confidence);
+	}
+	stage->pilot_stride = sample->count;
+}
+
+/* The resample stays in order of confidence, which spares each fit a sort. Returns its size. */
+static size_t resample_pilot(struct stage *stage, size_t tier)
+{
+	const struct lt_outcome *pilot = stage->pilot + tier * stage->pilot_stride;
+	for (size_t i = 0; i < stage->pilot_count; i++)
+		stage->picks[lt_random_below(&stage->random, stage->pilot_count)]++;
+	size_t count = 0;
+	for (size_t i = 0; i < stage->pilot_count; i++)
+		for (; stage->picks[i] > 0; stage->picks[i]--)
+			if (pilot[i].confidence >= 0)
+				stage->outcomes[count++] = pilot[i];
+	return count;
+}
+
 static bool answer_draws(struct stage *stage, size_t tier)
 {
-	size_t count = 0;
-	for (size_t i = 0; i < stage->pilot_count; i++) {
-		const struct lt_checked *item =
-		    stage->pilot[lt_random_below(&stage->random, stage->pilot_count)];
-		if (item->answers[tier].confidence >= 0)
-			stage->outcomes[count++] =
-			    (struct lt_outcome){ item->answers[tier].confidence, !item->wrong[tier] };
-	}
+	size_t count = resample_pilot(stage, tier);
 	size_t copies = count < SMALL_PILOT ? COPIES : 1;
 	for (size_t i = count; i < copies * count; i++)
 		stage->outcomes[i] = stage->outcomes[i - count];
@@ -107,11 +139,15 @@ static bool play_study(
 	for (size_t tier = 0; ok && tier < stage->stand_in.tiers; tier++)
 		ok = answer_draws(stage, tier);
 	const struct lt_sample sample = { stage->draws, stage->plan->draws, 0 };
-	for (size_t t = 0; ok && t < count; t++) {
-		struct lt_risk_contract contract = stage->plan->contract;
-		contract.error = forecasts[t].error;
-		ok = lt_certified_share(&contract, &stage->stand_in, &sample, &coverages[t * stride]);
-	}
+	LT_SCRATCH double *errors = LT_NEW(double, 2 * count);
+	if (!ok || !errors)
+		return false;
+	double *shares = errors + count;
+	for (size_t t = 0; t < count; t++)
+		errors[t] = forecasts[t].error;
+	ok = lt_certified_shares(stage->plan->contract, &stage->stand_in, &sample, errors, shares, count);
+	for (size_t t = 0; t < count; t++)
+		coverages[t * stride] = shares[t];
 	return ok;
 }
 
@@ -134,21 +170,19 @@ bool lt_forecast(const struct lt_plan *plan, const struct lt_corpus *corpus, con
 	    (double)corpus->items, fmax(SMALLEST_STAND_IN, ITEMS_PER_DRAW * (double)plan->draws));
 	size_t studies = (size_t)fmin(MOST_STUDIES, fmax(FEWEST_STUDIES, DRAWS_IN_ALL / (double)plan->draws));
 	LT_SCRATCH struct lt_answer *answers = LT_NEW(struct lt_answer, items * corpus->tiers);
-	LT_SCRATCH const struct lt_checked **pilot = LT_NEW(const struct lt_checked *, sample->count);
+	LT_SCRATCH struct lt_outcome *pilot = LT_NEW(struct lt_outcome, sample->count * corpus->tiers);
+	LT_SCRATCH uint32_t *picks = LT_NEW(uint32_t, sample->count);
 	LT_SCRATCH struct lt_outcome *outcomes = LT_NEW(struct lt_outcome, COPIES * sample->count);
 	LT_SCRATCH struct lt_checked *draws = LT_NEW(struct lt_checked, plan->draws);
 	LT_SCRATCH bool *wrong = LT_NEW(bool, plan->draws * corpus->tiers);
 	LT_SCRATCH double *coverages = LT_NEW(double, studies *count);
-	if (!answers || !pilot || !outcomes || !draws || !wrong || !coverages)
+	if (!answers || !pilot || !picks || !outcomes || !draws || !wrong || !coverages)
 		return false;
 	struct stage stage = { plan, { plan->seed },
-		{ items, corpus->tiers, corpus->classes, 1, read_stand_in, &stage }, answers, pilot, 0,
-		outcomes, draws, wrong };
+		{ items, corpus->tiers, corpus->classes, 1, read_stand_in, &stage }, answers, pilot, 0, 0,
+		picks, outcomes, draws, wrong };
 	copy_first_items(&stage, corpus);
-	for (size_t i = 0; i < sample->count; i++)
-		if (!sample->items[i].gap &&
-		    sample->items[i].use == (plan->contract.method == LT_SPLIT ? LT_DEV : LT_CERT))
-			pilot[stage.pilot_count++] = &sample->items[i];
+	read_pilot(&stage, sample);
 
 	for (size_t study = 0; study < studies; study++)
 		if (!play_study(&stage, forecasts, count, coverages + study, studies))

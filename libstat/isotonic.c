@@ -50,7 +50,11 @@ bool lt_isotonic_fit(struct lt_calibrator *calibrator, const struct lt_outcome *
 	if (!sorted || !blocks)
 		return false;
 	memcpy(sorted, outcomes, n * sizeof *sorted);
-	qsort(sorted, n, sizeof *sorted, by_confidence);
+	size_t in_order = 1;
+	while (in_order < n && sorted[in_order - 1].confidence <= sorted[in_order].confidence)
+		in_order++;
+	if (in_order < n)
+		qsort(sorted, n, sizeof *sorted, by_confidence);
 	size_t count = pool(sorted, n, blocks);
 
 	calibrator->x = LT_NEW(double, 2 * count);

@@ -67,4 +67,8 @@ void lt_keep_better_outlook(struct lt_outlook *best, struct lt_outlook other);
 bool lt_pooled(struct lt_trial *trial);
 bool lt_split(struct lt_trial *trial);
 
+/* The last step of lt_pooled, which may be taken again for another target. Returns whether anything passed.
+ */
+bool lt_pooled_walk(const struct lt_trial *trial);
+
 #endif

@@ -123,21 +123,28 @@ static struct lt_outlook outlook_of(const struct lt_trial *trial, const struct l
 	return outlook;
 }
 
+bool lt_pooled_walk(const struct lt_trial *trial)
+{
+	struct lt_verdict *verdict = trial->verdict;
+	bool passed = false;
+	for (size_t l = 0; l < verdict->lane_count && verdict->lanes[l].count > 0; l++) {
+		verdict->lanes[l].chosen = NULL;
+		walk(trial, &verdict->lanes[l], verdict->level / (double)verdict->lane_count);
+		passed = passed || verdict->lanes[l].chosen;
+	}
+	return passed;
+}
+
 bool lt_pooled(struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
 	if (!lt_open_lanes(trial, 0, verdict->level, LT_PERCENTILES) || !lt_percentile_sets(trial) ||
 	    !lt_count_sample(trial))
 		return false;
-
+	if (lt_pooled_walk(trial) || trial->skips_outlook)
+		return true;
 	double level = verdict->level / (double)verdict->lane_count;
-	bool passed = false;
-	for (size_t l = 0; l < verdict->lane_count && verdict->lanes[l].count > 0; l++) {
-		walk(trial, &verdict->lanes[l], level);
-		passed = passed || verdict->lanes[l].chosen;
-	}
-	for (size_t l = 0;
-	     !passed && !trial->skips_outlook && l < verdict->lane_count && verdict->lanes[l].count > 0; l++)
+	for (size_t l = 0; l < verdict->lane_count && verdict->lanes[l].count > 0; l++)
 		lt_keep_better_outlook(&verdict->outlook, outlook_of(trial, &verdict->lanes[l], level));
 	return true;
 }

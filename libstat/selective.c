@@ -17,6 +17,7 @@ static bool begin(struct lt_trial *trial)
 		.level =
 		    lt_test_level(trial->contract->alpha, sample->count + sample->lost, trial->corpus->items),
 	};
+	trial->dev = trial->cert = 0;
 	for (size_t i = 0; i < sample->count; i++) {
 		trial->dev += sample->items[i].use == LT_DEV;
 		trial->cert += sample->items[i].use == LT_CERT;
@@ -42,36 +43,45 @@ static void conclude(struct lt_verdict *verdict)
 		verdict->outlook = (struct lt_outlook){ LT_INSUFFICIENT, LT_UNEQUAL, NAN, 0, NAN };
 }
 
-static bool run_trial(struct lt_trial trial)
+static bool run_trial(struct lt_trial *trial)
 {
-	bool ok =
-	    begin(&trial) && (trial.contract->method == LT_POOLED ? lt_pooled(&trial) : lt_split(&trial));
-	free(trial.lane_of);
-	conclude(trial.verdict);
+	bool ok = begin(trial) && (trial->contract->method == LT_POOLED ? lt_pooled(trial) : lt_split(trial));
+	free(trial->lane_of);
+	trial->lane_of = NULL;
+	conclude(trial->verdict);
 	return ok;
 }
 
 static bool run_method(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
     const struct lt_sample *sample, struct lt_verdict *verdict)
 {
-	return run_trial((struct lt_trial){
+	return run_trial(&(struct lt_trial){
 	    .contract = contract, .corpus = corpus, .sample = sample, .verdict = verdict });
 }
 
-bool lt_certified_share(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
-    const struct lt_sample *sample, double *share)
+bool lt_certified_shares(struct lt_risk_contract contract, const struct lt_corpus *corpus,
+    const struct lt_sample *sample, const double *errors, double *shares, size_t count)
 {
-	struct lt_verdict verdict;
-	bool ok = run_trial((struct lt_trial){ .contract = contract,
-	    .corpus = corpus,
-	    .sample = sample,
-	    .verdict = &verdict,
-	    .skips_outlook = true });
-	*share = 0;
-	for (const struct lt_lane *lane = verdict.lanes; ok && lane < verdict.lanes + verdict.lane_count;
-	     lane++)
-		if (lane->chosen && lane->chosen->passed)
-			*share += (double)lane->chosen->items / (double)corpus->items;
+	struct lt_verdict verdict = { 0 };
+	struct lt_trial trial = { .contract = &contract,
+		.corpus = corpus,
+		.sample = sample,
+		.verdict = &verdict,
+		.skips_outlook = true };
+	bool ok = true, same_sets = contract.method == LT_POOLED && !contract.per_class;
+	for (size_t t = 0; ok && t < count; t++) {
+		contract.error = errors[t];
+		if (t > 0 && same_sets) {
+			lt_pooled_walk(&trial);
+		} else {
+			lt_verdict_free(&verdict);
+			ok = run_trial(&trial);
+		}
+		shares[t] = 0;
+		for (size_t l = 0; ok && l < verdict.lane_count; l++)
+			if (verdict.lanes[l].chosen && verdict.lanes[l].chosen->passed)
+				shares[t] += (double)verdict.lanes[l].chosen->items / (double)corpus->items;
+	}
 	lt_verdict_free(&verdict);
 	return ok;
 }

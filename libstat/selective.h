@@ -73,9 +73,10 @@ struct lt_verdict {
 bool lt_selective_risk(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
     const struct lt_sample *sample, struct lt_verdict *verdict);
 
-/* Only the share of the corpus that the rule would cover, which is quicker when nothing passes. */
-bool lt_certified_share(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
-    const struct lt_sample *sample, double *share);
+/* For each of several targets in place of the contract's, only the share of the corpus that the rule would
+ * cover. */
+bool lt_certified_shares(struct lt_risk_contract contract, const struct lt_corpus *corpus,
+    const struct lt_sample *sample, const double *errors, double *shares, size_t count);
 
 /* threshold_legacy: the verdict of a rule that accepts, untested, each tier's answers from a threshold up. */
 bool lt_fixed_threshold(double threshold, const struct lt_corpus *corpus, const struct lt_sample *sample,

@@ -26,7 +26,7 @@ static GArray *outcomes_of(LtJudge *judge, const LtPeople *people, size_t tier)
 		const struct lt_item *item = lt_people_item(people, i);
 		if (item->standing != LT_DRAWN || (people->has_dev && item->half != LT_DEV_HALF))
 			continue;
-		lt_cascade_find(judge->cascade, item->key, entries);
+		lt_cascade_at(judge->cascade, item->key, item->place, entries);
 		const struct lt_entry *entry = entries[tier];
 		if (!entry || !entry->label || signbit(entry->confidence))
 			continue;

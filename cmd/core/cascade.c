@@ -110,11 +110,15 @@ void lt_cascade_free(LtCascade *cascade)
 	g_free(cascade);
 }
 
-bool lt_cascade_find(const LtCascade *cascade, struct lt_key key, const struct lt_entry **entries)
+bool lt_cascade_at(const LtCascade *cascade, struct lt_key key, size_t place, const struct lt_entry **entries)
 {
 	const struct lt_partition *partition = &cascade->index->partitions[lt_partition_of(key)];
-	size_t at = lt_index_find(cascade->index, key);
-	return at < partition->count && lt_cascade_next(cascade, partition, &at, entries);
+	return place < partition->count && lt_cascade_next(cascade, partition, &place, entries);
+}
+
+bool lt_cascade_find(const LtCascade *cascade, struct lt_key key, const struct lt_entry **entries)
+{
+	return lt_cascade_at(cascade, key, lt_index_find(cascade->index, key), entries);
 }
 
 const struct lt_class *lt_cascade_class(const LtCascade *cascade, size_t tier, uint32_t code)

@@ -67,8 +67,10 @@ static inline bool lt_cascade_is_whole_index(const LtCascade *cascade)
 	return cascade->tiers == 1 && cascade->streams[0] && cascade->index->streams->len == 1;
 }
 
-/* As lt_cascade_next, for the item with this key. */
+/* As lt_cascade_next, for the item with this key; and for one whose place lt_index_find has given. */
 bool lt_cascade_find(const LtCascade *cascade, struct lt_key key, const struct lt_entry **entries);
+bool lt_cascade_at(
+    const LtCascade *cascade, struct lt_key key, size_t place, const struct lt_entry **entries);
 
 /* The tier's class with this code, or NULL. */
 const struct lt_class *lt_cascade_class(const LtCascade *cascade, size_t tier, uint32_t code);

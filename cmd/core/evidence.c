@@ -53,7 +53,7 @@ static void add_item(
 {
 	const LtCascade *cascade = evidence->cascade;
 	g_autofree const struct lt_entry **entries = g_new0(const struct lt_entry *, cascade->tiers + 1);
-	lt_cascade_find(cascade, item->key, entries);
+	lt_cascade_at(cascade, item->key, item->place, entries);
 	/* An item labelled outside the requests counts as right, which is the harder case for what is
 	 * delivered. */
 	bool judged = evidence->judges && item->requested.count > 0;

@@ -61,9 +61,12 @@ void lt_check_ids(const LtCascade *cascade, const LtPeople *people)
 {
 	g_autofree const struct lt_entry **entries = g_new(const struct lt_entry *, cascade->tiers + 1);
 	g_autoptr(GPtrArray) missing = g_ptr_array_new(), examples = g_ptr_array_new();
-	for (guint i = 0; i < people->items->len; i++)
-		if (!lt_cascade_find(cascade, lt_people_item(people, i)->key, entries))
-			g_ptr_array_add(missing, (void *)lt_people_item(people, i)->first);
+	for (guint i = 0; i < people->items->len; i++) {
+		struct lt_item *item = lt_people_item(people, i);
+		item->place = lt_index_find(cascade->index, item->key);
+		if (!lt_cascade_at(cascade, item->key, item->place, entries))
+			g_ptr_array_add(missing, (void *)item->first);
+	}
 	if (missing->len == 0)
 		return;
 	g_ptr_array_sort(missing, by_position);

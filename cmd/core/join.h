@@ -26,7 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtJoin, lt_join_free)
 /* Dies unless the options give labels. */
 void lt_require_labels(const struct lt_options *options);
 
-/* Dies, with a count and examples, if people were asked about items that the predictions lack. */
+/* Finds each item that people were asked about in the index. Dies, with a count and examples, if some are not
+ * there. */
 void lt_check_ids(const LtCascade *cascade, const LtPeople *people);
 
 /* The members that name what a result is about: the cascade, the scheme and the predictions. */

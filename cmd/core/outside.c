@@ -54,7 +54,7 @@ static bool looks_like_review(LtJudge *judge, const LtPeople *people, size_t tie
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
 		if (!(item->outside || item->standing == LT_DRAWN) ||
-		    !lt_cascade_find(cascade, item->key, entries) || !entries[tier] ||
+		    !lt_cascade_at(cascade, item->key, item->place, entries) || !entries[tier] ||
 		    !entries[tier]->label || !is_mistake(judge, tier, item, entries[tier]))
 			continue;
 		struct mistake mistake = { entries[tier]->confidence, lt_is_draw(item) };

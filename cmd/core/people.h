@@ -24,6 +24,7 @@ struct lt_item {
 	const struct lt_response *first; /* of its rows, for messages */
 	enum lt_standing standing;
 	bool outside; /* it has an answer that no random request asked for */
+	size_t place; /* in its partition of the index, once lt_check_ids has found it */
 	size_t draw;
 	double pi; /* NaN if there is none */
 	enum lt_half half;

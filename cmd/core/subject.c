@@ -70,7 +70,7 @@ void lt_subject_free(LtSubject *subject)
 
 const struct lt_entry *lt_subject_find(const LtSubject *subject, const struct lt_item *item, size_t *tier)
 {
-	lt_cascade_find(subject->cascade, item->key, subject->entries);
+	lt_cascade_at(subject->cascade, item->key, item->place, subject->entries);
 	return lt_subject_answer(subject, tier);
 }
 

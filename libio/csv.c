@@ -4,6 +4,9 @@
 
 #include <csv.h>
 #include <stdint.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 struct lt_csv_reader {
 	const struct lt_layout *layout;
@@ -98,16 +101,41 @@ static inline void add_cell(LtCsvReader *reader, struct lt_text text, enum lt_ce
 	reader->count++;
 }
 
+enum { STRIDE = 32 };
+
+/* A bit for each of the next STRIDE bytes before `end` that is this one. */
+static inline uint32_t byte_mask(const char *at, const char *end, char byte)
+{
+#ifdef __SSE2__
+	if (G_LIKELY(end - at >= STRIDE)) {
+		const __m128i *halves = (const __m128i *)at, wanted = _mm_set1_epi8(byte);
+		return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128(halves), wanted)) |
+		    (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128(halves + 1), wanted))
+		    << STRIDE / 2;
+	}
+#endif
+	uint32_t mask = 0;
+	for (const char *found = at, *stop = at + MIN(end - at, STRIDE);
+	     (found = lt_find_byte(found, stop, byte)) < stop; found++)
+		mask |= 1U << (found - at);
+	return mask;
+}
+
 static inline void split_plain(LtCsvReader *reader, struct lt_text line, const char *block_end)
 {
 	char separator = reader->layout->separator;
 	enum lt_cell_type type = separator == ',' && reader->layout->newline == '\n' ? LT_BARE : LT_STRING;
-	const char *at = line.at, *end = line.at + line.length;
-	const char *limit =
-	    block_end - end > 8 ? end + 8 : block_end; /* lets the last cell be searched by words too */
-	for (const char *stop; (stop = lt_find_byte(at, limit, separator)) < end; at = stop + 1)
-		add_cell(reader, (struct lt_text){ at, (size_t)(stop - at) }, type);
-	add_cell(reader, (struct lt_text){ at, (size_t)(end - at) }, type);
+	const char *start = line.at, *end = line.at + line.length;
+	for (size_t done = 0; done < line.length; done += STRIDE) {
+		uint64_t in_line = ((uint64_t)1 << MIN(line.length - done, STRIDE)) - 1;
+		for (uint64_t mask = byte_mask(line.at + done, block_end, separator) & in_line; mask;
+		     mask &= mask - 1) {
+			const char *stop = line.at + done + __builtin_ctzll(mask);
+			add_cell(reader, (struct lt_text){ start, (size_t)(stop - start) }, type);
+			start = stop + 1;
+		}
+	}
+	add_cell(reader, (struct lt_text){ start, (size_t)(end - start) }, type);
 }
 
 static void add_decoded(void *bytes, size_t length, void *data)

@@ -1,7 +1,5 @@
 #include "libio/key.h"
 
-#include <inttypes.h>
-
 #include "libio/hash.h"
 
 struct lt_key lt_key_of(struct lt_text id)
@@ -28,8 +26,12 @@ bool lt_falls_within(struct lt_key key, uint64_t order, double share)
 
 struct lt_request lt_request_of(struct lt_key key)
 {
-	struct lt_request request;
-	g_snprintf(request.text, sizeof request.text, "r%04x%016" PRIx64, key.spare, key.hash);
+	struct lt_request request = { "r" };
+	for (size_t i = sizeof request.text - 2; i > 0; i--) {
+		request.text[i] = "0123456789abcdef"[key.hash & 15];
+		key =
+		    (struct lt_key){ key.hash >> 4 | (uint64_t)key.spare << 60, (uint16_t)(key.spare >> 4) };
+	}
 	return request;
 }
 

@@ -88,10 +88,32 @@ bool lt_is_json_number(struct lt_text text)
 	return at == end || is_exponent(at, end);
 }
 
+/* Counts and short fractions are most of what is written, and printf takes far longer over them. */
+static bool format_short(double number, struct lt_digits *digits)
+{
+	const uint64_t scale = 10000;
+	if (signbit(number) || !(number < 1e10) || round(number * (double)scale) / (double)scale != number)
+		return false;
+	uint64_t units = (uint64_t)round(number * (double)scale);
+	char *at = digits->text;
+	uint64_t place = scale;
+	while (place * 10 <= units)
+		place *= 10;
+	for (; place >= scale || (place > 0 && units > 0); units %= place, place /= 10) {
+		if (place == scale / 10)
+			*at++ = '.';
+		*at++ = (char)('0' + units / place);
+	}
+	*at = '\0';
+	return true;
+}
+
 struct lt_digits lt_format_number(double number)
 {
 	static const char *const formats[] = { "%.15g", "%.16g", "%.17g" };
 	struct lt_digits digits;
+	if (format_short(number, &digits))
+		return digits;
 	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
 		if (g_ascii_strtod(
 		        g_ascii_formatd(digits.text, sizeof digits.text, formats[i], number), NULL) == number)

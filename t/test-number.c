@@ -93,6 +93,18 @@ static void test_written_numbers_read_back(void)
 	}
 }
 
+/* Short numbers are written without printf, which is the reference. */
+static void test_short_numbers_as_printf(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	for (int round = 0; round < 50000; round++) {
+		double number = (g_rand_int(random) >> g_rand_int_range(random, 0, 32)) / pow(10, round % 7);
+		g_autofree char *want = g_strdup_printf("%.15g", number);
+		struct lt_digits got = lt_format_number(number);
+		g_assert_cmpstr(got.text, ==, want);
+	}
+}
+
 static void assert_digits(struct lt_digits got, const char *want)
 {
 	g_assert_cmpstr(got.text, ==, want);
@@ -122,5 +134,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/number/parse/edges", test_edges);
 	g_test_add_func("/number/format/reads-back", test_written_numbers_read_back);
 	g_test_add_func("/number/format/for-people", test_for_people);
+	g_test_add_func("/number/short-as-printf", test_short_numbers_as_printf);
 	return g_test_run();
 }

@@ -173,8 +173,8 @@ static bool passes(
 }
 
 /* Answers with no annotator are taken to be from different people. */
-static struct lt_answers last_answers(
-    const struct gathering *gathering, struct lt_answers rows, enum answer_filter filter)
+static struct lt_answers last_answers(const struct gathering *gathering, struct lt_answers rows,
+    enum answer_filter filter, struct lt_answers before)
 {
 	GPtrArray *all = gathering->people->answers;
 	struct lt_answers answers = { (const struct lt_response **)all->pdata + all->len, 0 };
@@ -189,7 +189,12 @@ static struct lt_answers last_answers(
 		}
 		answers.at[answers.count - 1] = row;
 	}
-	return answers;
+	/* An item's sets of answers are mostly the same, and then are stored once. */
+	if (answers.count == 0 || answers.count != before.count ||
+	    memcmp(answers.at, before.at, answers.count * sizeof *answers.at) != 0)
+		return answers;
+	g_ptr_array_set_size(all, (gint)(all->len - answers.count));
+	return before;
 }
 
 /* Until its answers are sorted out, an item's `all` holds all of its rows. */
@@ -222,13 +227,13 @@ static void sort_out_answers(const struct gathering *gathering, struct lt_item *
 		    (item->standing != LT_UNSAMPLED && !gathering->files[row->file_number].strays);
 		item->outside = item->outside || (row->kind != LT_NO_LABEL && !asked_for);
 	}
-	item->all = last_answers(gathering, rows, ANY_ANSWER);
-	item->blind = last_answers(gathering, rows, BLIND);
+	item->all = last_answers(gathering, rows, ANY_ANSWER, (struct lt_answers){ 0 });
+	item->blind = last_answers(gathering, rows, BLIND, item->all);
 	/* A second opinion in a file of its own never overrules the request's: people recheck only
 	 * disagreements. */
-	item->requested = last_answers(gathering, rows, ON_THE_REQUEST);
+	item->requested = last_answers(gathering, rows, ON_THE_REQUEST, item->all);
 	if (item->requested.count == 0)
-		item->requested = last_answers(gathering, rows, IN_A_FILE_OF_ANSWERS);
+		item->requested = last_answers(gathering, rows, IN_A_FILE_OF_ANSWERS, item->all);
 	if (item->requested.count > 0) {
 		item->standing = item->standing == LT_TOP_UP_GAP ? LT_TOP_UP : LT_DRAWN;
 		gathering->people->last_draw = MAX(gathering->people->last_draw, item->draw);

@@ -5,17 +5,22 @@
 
 enum { ANSWERS = LT_ROLES, AGREEMENT, TIED, CELLS };
 
+/* An item's row, written while its answers are in cache, and what puts it in its place afterwards. */
+struct line {
+	size_t draw, id_length;
+	const char *id;
+	size_t start, length;
+};
+
 /* The draws in their order, and then the rest by id, with 9 before 10. */
 static int in_reading_order(const void *left, const void *right)
 {
-	const struct lt_item *a = *(const struct lt_item *const *)left,
-	                     *b = *(const struct lt_item *const *)right;
+	const struct line *a = left, *b = right;
 	if (a->draw != b->draw)
 		return a->draw - 1 < b->draw - 1 ? -1 : 1;
-	size_t a_length = strlen(a->first->id), b_length = strlen(b->first->id);
 	int order =
-	    a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->first->id, b->first->id);
-	return order ? order : lt_key_compare(a->key, b->key);
+	    a->id_length != b->id_length ? (a->id_length < b->id_length ? -1 : 1) : strcmp(a->id, b->id);
+	return order ? order : (a->start > b->start) - (a->start < b->start);
 }
 
 static struct lt_cell truth_cell(bool truth)
@@ -52,8 +57,8 @@ static void require_one_table_will_do(struct resolving *resolving, const struct 
 		    resolving->with_pi->line);
 }
 
-static void write_item(
-    const struct resolving *resolving, LtJudge *judge, const struct lt_item *item, const char *schema)
+static void write_item(const struct resolving *resolving, GString *out, LtJudge *judge,
+    const struct lt_item *item, const char *schema)
 {
 	/* A sampled item keeps the answer that a test would use. */
 	enum lt_answer_set set = item->requested.count ? LT_REQUESTED_ANSWERS : LT_ALL_ANSWERS;
@@ -65,11 +70,11 @@ static void write_item(
 		struct lt_value value = lt_judge_answer(judge, answers.at[i]).value;
 		agreeing += lt_judge_agrees(judge, &value, &truth.value);
 	}
-	struct lt_digits draw, count, pi = lt_format_number(isnan(pi_of(item)) ? 0 : pi_of(item)), agreement;
-	g_snprintf(draw.text, sizeof draw.text, "%zu", item->draw);
-	g_snprintf(count.text, sizeof count.text, "%zu", answers.count);
-	g_ascii_formatd(
-	    agreement.text, sizeof agreement.text, "%.4g", (double)agreeing / (double)MAX(answers.count, 1));
+	struct lt_digits draw = lt_format_number((double)item->draw),
+	                 count = lt_format_number((double)answers.count);
+	struct lt_digits pi = lt_format_number(isnan(pi_of(item)) ? 0 : pi_of(item));
+	struct lt_digits agreement =
+	    lt_format_number(lt_round_to((double)agreeing / (double)MAX(answers.count, 1), 4));
 	struct lt_request request = lt_request_of(item->key);
 	const struct lt_cell cells[CELLS] = {
 		[LT_ID] = lt_string_cell(item->first->id),
@@ -86,7 +91,7 @@ static void write_item(
 		[AGREEMENT] = lt_string_cell(answers.count ? agreement.text : NULL),
 		[TIED] = truth_cell(judge->ties > ties),
 	};
-	lt_write_row(resolving->writer, resolving->out, cells, NULL);
+	lt_write_row(resolving->writer, out, cells, NULL);
 }
 
 static void write_schema(struct resolving *resolving, const char *schema)
@@ -95,14 +100,19 @@ static void write_schema(struct resolving *resolving, const char *schema)
 	/* Each schema settles its own family. */
 	LtScheme scheme = *resolving->options->scheme;
 	g_autoptr(LtJudge) judge = lt_judge_new(&scheme, NULL, people);
-	g_autoptr(GPtrArray) items = g_ptr_array_sized_new(people->items->len);
-	for (guint i = 0; i < people->items->len; i++)
-		g_ptr_array_add(items, lt_people_item(people, i));
-	g_ptr_array_sort(items, in_reading_order);
-	for (guint i = 0; i < items->len; i++) {
-		require_one_table_will_do(resolving, items->pdata[i]);
-		write_item(resolving, judge, items->pdata[i], schema);
+	g_autofree struct line *lines = g_new(struct line, people->items->len + 1);
+	g_autoptr(GString) text = g_string_new(NULL);
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		size_t start = text->len;
+		require_one_table_will_do(resolving, item);
+		write_item(resolving, text, judge, item, schema);
+		lines[i] = (struct line){ item->draw, strlen(item->first->id), item->first->id, start,
+			text->len - start };
 	}
+	qsort(lines, people->items->len, sizeof *lines, in_reading_order);
+	for (guint i = 0; i < people->items->len; i++)
+		lt_append(resolving->out, (struct lt_text){ text->str + lines[i].start, lines[i].length });
 }
 
 /* Only the columns that some row has a use for. Gives a new array of the schemas. */

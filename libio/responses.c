@@ -47,6 +47,11 @@ enum lt_half lt_half_named(struct lt_text text)
 	return lt_text_is(text, "dev") ? LT_DEV_HALF : lt_text_is(text, "cert") ? LT_CERT_HALF : LT_NO_HALF;
 }
 
+const char *lt_half_name(enum lt_half half)
+{
+	return half == LT_DEV_HALF ? "dev" : half == LT_CERT_HALF ? "cert" : NULL;
+}
+
 /* R writes NA in an empty cell. */
 static struct lt_text optional(const struct lt_row *row, enum lt_role role)
 {
@@ -94,8 +99,15 @@ static bool read_design(const struct lt_row *row, struct lt_response *response, 
 	if (half.length && response->half == LT_NO_HALF)
 		return lt_row_reject(row, LT_SPLIT_ROLE, "dev or cert",
 		    "if it is not from lt-split, add --column split=", error);
-	return read_flag(optional(row, LT_SAW_MACHINE), &response->saw_machine) ||
-	    lt_row_reject(row, LT_SAW_MACHINE, "true or false", NULL, error);
+	if (!read_flag(optional(row, LT_SAW_MACHINE), &response->saw_machine))
+		return lt_row_reject(row, LT_SAW_MACHINE, "true or false", NULL, error);
+	if (lt_text_is(lt_row_text(row, LT_ORIGIN), "machine"))
+		return lt_row_fail(row, error,
+		    "this is an export, and this label is the machine's; give the files that people filled in");
+	/* Someone who filled in a pending row of an export had the machine's label in front of them. */
+	if (row->role[LT_ORIGIN] != &lt_no_cell && optional(row, LT_SAW_MACHINE).length == 0)
+		response->saw_machine = true;
+	return true;
 }
 
 static const char *save(const struct reader *reader, struct lt_text text)

@@ -50,4 +50,7 @@ bool lt_response_key(const struct lt_row *row, struct lt_key *key, GError **erro
 /* LT_NO_HALF unless the text is dev or cert. */
 enum lt_half lt_half_named(struct lt_text text);
 
+/* NULL for LT_NO_HALF. */
+const char *lt_half_name(enum lt_half half);
+
 #endif

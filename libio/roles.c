@@ -1,7 +1,7 @@
 #include "libio/roles.h"
 
 const char *const lt_role_names[LT_ROLES] = { "id", "label", "schema", "confidence", "source", "calibrated",
-	"human", "annotator", "split", "pi", "draw", "request", "saw_machine", NULL };
+	"human", "annotator", "split", "pi", "draw", "request", "label_origin", "saw_machine", NULL };
 
 static bool is_of_people(enum lt_table_kind kind)
 {

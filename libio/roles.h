@@ -18,6 +18,7 @@ enum lt_role {
 	LT_PI,
 	LT_DRAW,
 	LT_REQUEST,
+	LT_ORIGIN, /* marks a row of an export */
 	LT_SAW_MACHINE,
 	LT_GROUP, /* the column named by --by, whatever else it is */
 	LT_ROLES,

@@ -95,7 +95,8 @@ void lt_writer_extend(
 	bool has_role[LT_ROLES] = { false };
 	for (guint i = 0; i < columns->len; i++) {
 		const struct lt_column *column = &g_array_index(columns, struct lt_column, i);
-		if (column->role >= LT_ROLES || (column->role == added && keep_old)) {
+		bool clashes = column->role != added && lt_same_name(column->name, lt_text_of(reserved[0]));
+		if (column->role >= LT_ROLES || clashes || (column->role == added && keep_old)) {
 			lt_writer_copy(writer, column, reserved);
 		} else if (column->role != added && !has_role[column->role]) {
 			lt_writer_add(writer, column->name.at, lt_content_of(column->role), column->role);

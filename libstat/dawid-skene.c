@@ -21,6 +21,7 @@ struct cell {
 /* A class that an item may have. Its `cells` are those of the item's votes. */
 struct candidate {
 	uint32_t label;
+	bool given; /* by someone, to this item */
 	double probability, score;
 };
 
@@ -44,9 +45,9 @@ static size_t propose(
 		tally[ballot->votes[v].label]++;
 	for (size_t i = 0; i < (classes <= LT_FEW_CLASSES ? classes : ballot->count); i++) {
 		uint32_t label = classes <= LT_FEW_CLASSES ? (uint32_t)i : ballot->votes[i].label;
-		if (classes <= LT_FEW_CLASSES || tally[label])
-			candidates[count++] =
-			    (struct candidate){ label, (double)tally[label] / (double)ballot->count, 0 };
+		if ((classes <= LT_FEW_CLASSES && ballot->count > 1) || tally[label])
+			candidates[count++] = (struct candidate){ label, tally[label] > 0,
+				(double)tally[label] / (double)ballot->count, 0 };
 		tally[label] = 0;
 	}
 	return count;
@@ -128,8 +129,10 @@ static void fit_people(const struct model *model)
 		for (size_t c = model->first[i]; c < model->first[i + 1]; c++) {
 			double probability = model->candidates[c].probability;
 			model->shares[model->candidates[c].label] += probability;
-			for (size_t v = election->ballots[i].count; v > 0; v--)
-				cells[*link++].count += probability;
+			/* A lone answer says nothing of how its giver errs. */
+			size_t votes = election->ballots[i].count;
+			for (size_t v = 0; v < votes; v++)
+				cells[*link++].count += votes > 1 ? probability : 0;
 		}
 	}
 	for (struct cell *cell = cells; cell < end; cell++)
@@ -177,10 +180,11 @@ static void declare(const struct model *model, size_t item)
 	struct lt_ballot *ballot = &election->ballots[item];
 	ballot->probability = 0;
 	for (const struct candidate *candidate = first; candidate < end; candidate++)
-		ballot->probability = fmax(ballot->probability, candidate->probability);
+		ballot->probability = candidate->given ? fmax(ballot->probability, candidate->probability)
+		                                       : ballot->probability;
 	size_t winners = 0;
 	for (const struct candidate *candidate = first; candidate < end; candidate++)
-		if (candidate->probability > ballot->probability - 1e-9 &&
+		if (candidate->given && candidate->probability > ballot->probability - 1e-9 &&
 		    (winners++ == 0 ||
 		        election->lot(election->data, item, candidate->label) <
 		            election->lot(election->data, item, ballot->label)))

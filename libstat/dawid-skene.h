@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* With more classes than this, an item's label is sought only among those that someone gave it. */
+/* An item's label is always one that someone gave it. With more classes than this, the fit considers no
+ * others either. */
 enum { LT_FEW_CLASSES = 16 };
 
 struct lt_vote {
@@ -17,7 +18,8 @@ struct lt_vote {
 struct lt_ballot {
 	const struct lt_vote *votes;
 	size_t count; /* at least 1 */
-	/* Filled in: the likeliest class, its probability, and whether another was as likely. */
+	/* Filled in: the likeliest of the given classes, its probability, and whether another was as likely.
+	 */
 	uint32_t label;
 	double probability;
 	bool tied;

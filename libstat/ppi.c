@@ -10,7 +10,6 @@
 #include "libstat/corpus.h"
 #include "libstat/memory.h"
 #include "libstat/student.h"
-#include "libstat/tails.h"
 
 /* The sample, at the size asked for. */
 struct design {
@@ -19,6 +18,7 @@ struct design {
 	double pi_scale, lowest_pi; /* an observation's pi is its own times pi_scale */
 	double draws, total_weight; /* gaps included */
 	double answered, kish;
+	double unseen; /* the share of the items that may lie in a thin stratum which no draw hit */
 	struct lt_tallied *room;
 };
 
@@ -42,20 +42,24 @@ static void read_design(struct design *design)
 {
 	const struct lt_ppi_problem *problem = design->problem;
 	const struct lt_observation *first = problem->observations, *end = first + problem->count;
-	double draws = 0, lowest = 1, highest = 0, squares = 0, answered_weight = 0;
+	double draws = 0, accounted = 0, lowest = 1, highest = 0, squares = 0, answered_weight = 0;
 	for (const struct lt_observation *at = first; at < end; at++) {
 		draws += at->count;
+		accounted += at->count / at->pi;
 		lowest = fmin(lowest, at->pi);
 		highest = fmax(highest, at->pi);
 	}
-	/* Draws that share one pi are a uniform sample of the size that it came to, unless they are too
-	 * few for that pi: then the corpus has a thinner stratum that they all missed. */
+	/* Where the design has a much thinner stratum than any seen here, the items that the weights do not
+	 * account for may be of it. Otherwise, draws that share one pi are a uniform sample of the size that
+	 * it came to. */
+	bool thinner = 1.5 * problem->lowest_pi < lowest;
+	if (thinner && problem->items > 0)
+		design->unseen = fmax(0, 1 - accounted / problem->items) / fmax(1, design->growth);
 	bool uniform = !lt_pi_differs(lowest, highest) && problem->items > 0;
-	bool missed = lt_pi_differs(problem->lowest_pi, lowest) &&
-	    (!uniform || lt_binom_at_most((size_t)draws, (size_t)problem->items, lowest) < 1e-3);
-	design->pi_scale = design->growth * (uniform && !missed ? draws / problem->items / lowest : 1);
-	design->lowest_pi = fmin(
-	    1, design->pi_scale * (missed && (uniform || problem->items == 0) ? problem->lowest_pi : lowest));
+	design->pi_scale = design->growth * (uniform ? draws / problem->items / lowest : 1);
+	design->lowest_pi = fmin(1,
+	    design->pi_scale *
+	        (problem->items == 0 && problem->lowest_pi > 0 ? fmin(lowest, problem->lowest_pi) : lowest));
 	design->draws = draws * design->growth;
 	for (const struct lt_observation *at = first; at < end; at++) {
 		design->total_weight += weight_of(design, at);
@@ -117,8 +121,9 @@ static double limit(const struct design *design, double weight, struct lt_leeway
 		double pi = pi_of(design, &problem->observations[i]);
 		design->room[i].value = (design->room[i].value - mean) * scale * pull_of(pi);
 	}
-	bound = (bound - mean) * scale * pull_of(design->lowest_pi);
-	double room = lt_room_above(design->room, problem->count, bound, leeway);
+	double room = lt_room_above(
+	    design->room, problem->count, (bound - mean) * scale * pull_of(design->lowest_pi), leeway);
+	room += design->unseen * fmax(0, side * (bound - mean) - room);
 	/* Near a census the few items that are left move the truth in whole steps, so add up to half of one.
 	 * This also keeps a census's interval from being empty. */
 	room += design->lowest_pi * (problem->high - problem->low) / (2 * design->total_weight);
@@ -199,7 +204,9 @@ bool lt_ppi(const struct lt_ppi_problem *problem, double growth, struct lt_estim
 	estimate->with_machine = estimate->people_alone =
 	    interval_at(&design, 0, lt_leeway_for(problem->alpha, design.kish, 1));
 	add_machine(&design, estimate);
-	estimate->effective_n =
-	    design.kish * pow(width_of(estimate->people_alone) / width_of(estimate->with_machine), 2);
+	/* A width goes as the root of 1/n - 1/N. */
+	double gain = pow(width_of(estimate->people_alone) / width_of(estimate->with_machine), 2);
+	double census = 1 / fmax(design.kish, problem->items > 0 ? problem->items : design.total_weight);
+	estimate->effective_n = 1 / (census + (1 / design.kish - census) / gain);
 	return true;
 }

@@ -150,7 +150,9 @@ static bool would_pass(const struct lt_trial *trial, const struct lt_lane *lane,
 	double error = trial->contract->error;
 	double level = lt_test_level(trial->contract->alpha, draws, trial->corpus->items) /
 	    (double)trial->verdict->lane_count;
-	double cert = (double)draws * fmax(1, (double)trial->cert) / (double)(trial->cert + trial->dev);
+	/* With no cert draw yet, the new ones are taken to be cert. */
+	double cert = trial->cert ? (double)draws * (double)trial->cert / (double)(trial->cert + trial->dev)
+	                          : (double)(draws - trial->dev);
 	if (!is_last(trial, lane))
 		return lt_expected_p_value(trial, set, cert / margin, rate) <= level;
 	return cert * (double)set->dev / (double)trial->dev >= margin * lt_fewest_labels(error, level) &&

@@ -56,15 +56,32 @@ header() {
 	certify --threshold 0.8
 	deliver
 	mv export.csv predictions.csv
-	same "$(header --seed 1)" id,schema,label,draw,pi,label_origin,status,basis,item_saw_machine,topic
+	same "$(header --seed 1)" id,schema,label,draw,pi,item_label_origin,status,basis,item_saw_machine,topic
 }
 
-@test "predictions whose label has another name get a warning" {
+@test "predictions whose label has another name are refused or, with no confidence, get a warning" {
 	corpus
 	sed -i 1s/label/prediction/ predictions.csv
+	refused "there is a confidence but no label" lt-sample -n 5 predictions.csv
+	same "$(header --column label=prediction)$(cat stderr)" id,label,draw,pi,topic
+	cut -d, -f1,2,4 predictions.csv >bare.csv
+	mv bare.csv predictions.csv
 	header >header.txt
 	contains "$(cat stderr)" "people will see 'prediction'"
-	same "$(header --column label=prediction)$(cat stderr)" id,label,draw,pi,topic
+}
+
+@test "a model's raw response is hidden, and words under a p_ name are not" {
+	seq 50 | awk '{ printf "{\"id\":%d,\"label\":\"a\",\"raw\":{\"answer\":\"a\"},\"p_code\":\"x%d\",\"p_a\":0.9}\n", $1, $1 }' >rows.jsonl
+	same "$(lt-sample -n 9 rows.jsonl | jq -c keys_unsorted | sort -u)" '["id","label","draw","pi","p_code"]'
+}
+
+@test "the pending rows of an export do not show the machine's label" {
+	corpus
+	draw 300
+	certify --threshold 0.8
+	deliver
+	grep -v ',machine,\|,human,' export.csv >predictions.csv
+	lacks "$(header)" machine_label
 }
 
 @test "--show picks the fields, and warns of one that tells" {

@@ -110,3 +110,10 @@ project() {
 	project --human-labels 1000 --cascade small,large
 	holds '.status == "met" and .metrics.targets[5].coverage > 0.9'
 }
+
+@test "a pilot with unequal probabilities projects nothing" {
+	flat 2000
+	awk 'BEGIN { print "id,label,pi"; for (i = 1; i <= 140; i++) print "i" i ",yes," (i <= 100 ? 0.5 : 40 / 1800) }' >sample.csv
+	lt-budget --human-labels 500 --labels sample.csv predictions.csv >result.jsonl
+	holds '.status == "insufficient"' 'says("needs a uniform pilot")' '.metrics.targets[0].coverage == null'
+}

@@ -184,3 +184,13 @@ compare() {
 	scores
 	refused "needs nominal or ordinal" lt-dist --family continuous --labels truth.csv predictions.csv
 }
+
+@test "draws that most of their people skipped count against the machine, here and in lt-alttest" {
+	flat 2000 a
+	awk 'BEGIN { print "id,annotator,label,draw"
+		for (i = 1; i <= 200; i++) for (k = 1; k <= 3; k++) print "i" i ",p" k "," (i % 5 > 1 ? "a" : k == 1 + i % 3 ? "b" : "") "," i }' >sample.csv
+	lt-dist --max-distance 0.1 --labels sample.csv predictions.csv >result.jsonl
+	holds '.status == "insufficient"' '.metrics.sample.gaps == 80' '.metrics.upper > 80 / 200' '.projection.labels_needed == null' 'says("80 draws that too many people skipped")'
+	lt-alttest --labels sample.csv predictions.csv >result.jsonl
+	holds '.status == "insufficient"' '.metrics.sample.gaps == 80'
+}

@@ -185,3 +185,23 @@ both_ways() {
 	lt-calibrate --labels sample.csv predictions.csv >result.jsonl
 	refused "no result here says which labels to accept" deliver
 }
+
+@test "another sample than the tested one fails --check, whatever its size" {
+	corpus
+	draw 300
+	certify --error 0.05
+	deliver --check
+	draw 400 --seed 9
+	run -1 --separate-stderr deliver --check
+	contains "$stderr" "tested are missing"
+}
+
+@test "a p_ column that names no class is a field" {
+	corpus
+	sed -i '1s/$/,p_cat,p_value/; 2,$s/$/,0.5,0.25/' predictions.csv
+	draw 300
+	certify --error 0.05
+	deliver
+	same "$(head -1 export.csv | cut -d, -f11-)" topic,p_value
+	lt-export --result result.jsonl --labels sample.csv predictions.csv | cmp - export.csv
+}

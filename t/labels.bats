@@ -89,14 +89,61 @@ labels_for() {
 	refused "only if they have the same seed" certify --error 0.1 --labels other.csv
 }
 
-@test "a sample drawn before the corpus grew is refused, or noted if it could be one that was cut short" {
+@test "a sample of a smaller corpus is refused, and one that was cut short is not" {
 	flat 1500
-	draw 100
+	draw 100 --seed 20270104
+	head -51 sample.csv >half.csv
+	lt-certify --error 0.05 --labels half.csv predictions.csv >result.jsonl
+	holds '.status == "met"' 'says("the sample is of") | not'
+	for items in 2000 3000; do
+		flat $items
+		refused "a sample of 1,500 items, and the predictions have" certify --error 0.05
+	done
+}
+
+@test "with a seed that cannot be guessed, a sample that may be either gets a note" {
+	flat 1500
+	draw 100 --seed 9876543210
 	flat 2000
-	refused "a sample of 1,500 items, and the predictions have 2,000" certify --error 0.05
+	refused "a sample of 1,500 items" certify --error 0.05
 	flat 3000
 	certify --error 0.05
 	holds 'says("the sample is of 1,500 items, and the predictions have 3,000")'
+}
+
+@test "an export is not people's labels, and answers typed into its pending rows are not blind" {
+	corpus
+	draw 300
+	certify --error 0.05
+	deliver
+	refused "this is an export" lt-sample -n 900 --answers export.csv predictions.csv
+	refused "this is an export" lt-certify --error 0.05 --labels export.csv predictions.csv
+	awk -F, -v OFS=, 'NR == 1; $5 == "pending" && typed++ < 7 { $3 = "cat"; print }' export.csv >typed.csv
+	deliver --labels typed.csv
+	same "$(column_of export.csv saw_machine | grep -c true)" 7
+}
+
+@test "a sample that grows keeps its dev labels dev" {
+	corpus
+	draw 300 --seed 4
+	lt-split --seed 7 sample.csv >old.csv
+	lt-sample -n 400 --seed 4 --answers old.csv --answers truth.csv predictions.csv >sample.csv
+	same "$(column_of sample.csv split | head -300)" "$(column_of old.csv split)"
+	refused "with the seed that it had before" certify --error 0.05
+	run --separate-stderr lt-split --seed 8 sample.csv
+	contains "$stderr" "were dev are now cert"
+	run --separate-stderr lt-split --seed 7 sample.csv
+	same "$stderr" ""
+}
+
+@test "lt-sample --answers notices another seed, and ids that were changed" {
+	corpus
+	draw 30 --seed 4
+	run -0 --separate-stderr lt-sample -n 40 --answers sample.csv predictions.csv
+	contains "$stderr" "give the same --seed"
+	printf 'id,label\n7,a\n8,a\n' >predictions.csv
+	printf 'id,label\n7.0,a\n' >answers.csv
+	refused "'7.0' looks like their '7'" lt-sample -n 2 --answers answers.csv predictions.csv
 }
 
 @test "an answer given after seeing the machine's is exported, but leaves its draw a gap" {

@@ -287,3 +287,33 @@ sound='[.metrics.estimates[] | select(.lower) | .lower < .upper and .lower <= .e
 	holds "says(\"'postive' (nearest: 'positive')\")"
 	refused "sample.csv:4: 'postive'" estimate --scheme-labels positive,negative
 }
+
+@test "a group whose thinly sampled part was missed gets an interval that allows for it" {
+	# Of 360 French items, 160 are in small topics that are topped up, and 10% yes; 200 are 80% yes.
+	awk 'BEGIN {
+		print "id,label,topic,lang" >"predictions.csv"
+		print "id,label" >"truth.csv"
+		for (i = 0; i < 20000; i++) {
+			print i ",no," (i < 60 ? "a" : i < 160 ? "b" : "big") "," (i < 360 ? "fr" : "en") >"predictions.csv"
+			print i "," (i % 10 < (i < 160 ? 1 : 8) ? "yes" : "no") >"truth.csv"
+		}
+	}'
+	for seed in $(seq 40); do
+		draw 100 --seed "$seed" --by topic --min-per-group 30
+		lt-ppi --confidence 0.95 --by lang --labels sample.csv predictions.csv
+	done >result.jsonl
+	# At 95%, 7 misses of 40 come about 3 times in 1,000 (binomial). Ignoring the thin part misses 14.
+	holds '[$all[].metrics.estimates[] | select(.group == "fr" and .label == "yes" and (.lower > 176 / 360 or .upper < 176 / 360))] | length < 7'
+}
+
+@test "no sample is worth more labels than the corpus has" {
+	corpus
+	draw 900
+	lt-ppi --labels sample.csv predictions.csv >result.jsonl
+	holds 'all(.metrics.estimates[]; .effective_n > 900 and .effective_n < 2000)'
+}
+
+@test "a scale that mixes numbers and words has no mean" {
+	flat 50 1
+	refused "mixes numbers and words" lt-ppi --estimand mean --scheme-labels 0,1,unsure --labels truth.csv predictions.csv
+}

@@ -123,3 +123,15 @@ wrong_in() {
 	awk -F, 'NR == FNR { drawn[$1]; next } FNR == 1 || !($1 in drawn)' sample.csv truth.csv >others.csv
 	refused "resolve labels that were not sampled by themselves" lt-resolve sample.csv others.csv
 }
+
+@test "Dawid-Skene keeps a rare class that nobody disputed" {
+	awk 'BEGIN { print "id,annotator,label"
+		for (i = 0; i < 600; i++) for (k = 0; k < (i < 30 ? 3 : 1); k++) print i ",p" (int(i / 7) + k) % 10 "," (i % 20 == 7 ? "rare" : "usual") }' >answers.csv
+	lt-resolve --truth dawid_skene answers.csv >resolved.csv
+	same "$(tally resolved.csv label)" "rare=30 usual=570"
+}
+
+@test "an ordinal label that is not a number needs a listed scale" {
+	printf 'id,annotator,label\n1,a,1\n1,b,2\n1,c,oops\n' >answers.csv
+	refused "answers.csv:4: 'oops' is not a number" lt-resolve --family ordinal answers.csv
+}

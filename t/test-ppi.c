@@ -59,8 +59,9 @@ static void test_equal_probabilities(void)
 	g_assert_cmpfloat_with_epsilon(estimate.with_machine.estimate, 0.3 + weight * (0.33 - 0.32), 1e-12);
 	g_assert_cmpfloat_with_epsilon(estimate.people_alone.estimate, 0.3, 1e-12);
 	g_assert_cmpfloat_with_epsilon(width(estimate.with_machine), normal, 0.01 * normal);
-	g_assert_cmpfloat_with_epsilon(
-	    estimate.effective_n, 10000 * 0.21 / (0.21 - weight * covariance), 100);
+	/* People alone have the variance var(y) (1/n - 1/N). */
+	double variance = 0.99 * (0.21 - weight * covariance) / 10000;
+	g_assert_cmpfloat_with_epsilon(estimate.effective_n, 1 / (variance / 0.21 + 1e-6), 100);
 }
 
 /* Strata of 100,000 items each. The weighted totals are 30,000 + 50,000 by people, and 28,000 + 54,000 by the

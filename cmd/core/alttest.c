@@ -17,7 +17,8 @@ struct contest {
 	struct lt_rival *rivals;
 	GPtrArray *opinions; /* on the item at hand */
 	size_t items;        /* that two or more people answered */
-	size_t drawn, gaps;
+	size_t drawn;
+	struct lt_skips skips;
 	bool unequal, met;
 	struct lt_alttest test;
 };
@@ -68,14 +69,14 @@ static void play_item(struct contest *contest, const struct lt_item *item)
 
 /* The test on a like sample `growth` times as large. The machine loses the skipped draws, of which each
  * person would have shared as large a part as of the others. */
-static struct lt_alttest test_at(const struct contest *contest, double growth, size_t gaps)
+static struct lt_alttest test_at(const struct contest *contest, double growth, double skips_per_item)
 {
 	g_autofree struct lt_rival *rivals = g_new0(struct lt_rival, contest->names->len);
 	for (guint i = 0; i < contest->names->len; i++) {
 		const struct lt_rival *rival = &contest->rivals[i];
 		if (!rival->counted)
 			continue;
-		size_t lost = (gaps * rival->items + contest->drawn - 1) / contest->drawn;
+		size_t lost = (size_t)ceil(lt_tidy(skips_per_item * (double)rival->items));
 		rivals[i] = (struct lt_rival){ .items = (size_t)ceil(growth * (double)(rival->items + lost)),
 			.person_only = (size_t)round(growth * (double)(rival->person_only + lost)),
 			.machine_only = (size_t)(growth * (double)rival->machine_only) };
@@ -161,9 +162,7 @@ static char *statement_of(const struct contest *contest, size_t needed)
 		    needed > contest->subject->cascade->items ? ", and the corpus has too few" : "");
 	else if (!contest->met && !contest->unequal && needed == 0)
 		g_string_append(out, " More items like these would not show it.");
-	g_autofree char *gaps = lt_describe_gaps(join->people, NULL, "counted against the machine");
-	if (gaps)
-		g_string_append_printf(out, " %s", gaps);
+	lt_state_skips(out, join->people, contest->skips, "counted against the machine");
 	return g_string_free(out, FALSE);
 }
 
@@ -190,13 +189,15 @@ static json_t *result_of(const struct contest *contest)
 		.status = contest->met ? LT_MET : LT_INSUFFICIENT,
 		.statement = statement,
 		.labels_used = contest->items,
-		.labels_needed = needed };
+		.labels_needed = contest->items
+		    ? (size_t)ceil((double)needed * (double)contest->drawn / (double)contest->items)
+		    : needed };
 	json_t *metrics = json_pack("{s:s, s:o, s:o, s:b, s:o, s:o, s:o, s:{s:o, s:b}, s:o}", "source",
 	    source, "winning_rate", lt_json_figure(test->winning_rate), "advantage_probability",
 	    lt_json_figure(test->advantage_probability), "passed", test->passed, "p", lt_json_figure(test->p),
 	    "people", lt_json_count(test->people), "sources_tried", lt_json_count(contest->sources), "sample",
-	    "gaps", lt_json_count(contest->gaps), "unequal", contest->unequal, "annotators",
-	    describe_people(contest));
+	    "gaps", lt_json_count(contest->skips.gaps + contest->skips.short_of), "unequal", contest->unequal,
+	    "annotators", describe_people(contest));
 	return lt_subject_result(contest->subject, result, metrics,
 	    json_pack(
 	        "{s:f, s:s}", "epsilon", contest->epsilon, "metric", lt_score_names[contest->scoring.score]),
@@ -206,18 +207,18 @@ static json_t *result_of(const struct contest *contest)
 static void play(struct contest *contest)
 {
 	const LtJoin *join = contest->subject->join;
-	contest->gaps = join->people->lost;
+	contest->skips = lt_count_skips(join->people, 2);
 	for (guint i = 0; i < join->people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(join->people, i);
 		contest->drawn += item->standing == LT_DRAWN;
-		contest->gaps += item->standing == LT_GAP;
+
 		if (item->standing == LT_DRAWN && item->blind.count >= 2)
 			play_item(contest, item);
 	}
 	lt_need_memory(lt_alttest(contest->rivals, contest->names->len, contest->epsilon,
 	    1 - join->options->confidence, &contest->test));
 	/* The paper's figures leave skipped draws out. Our own p-value does not. */
-	contest->test.p = test_at(contest, 1, contest->gaps).p;
+	contest->test.p = test_at(contest, 1, contest->skips.per_item).p;
 	contest->unequal = lt_draws_unequal(join->people);
 	contest->met = is_shown(contest, contest->test) && !contest->unequal;
 }

@@ -12,8 +12,26 @@ static char *folded(const struct lt_row *row, struct lt_text text)
 	return lt_label_fold(canonical->str);
 }
 
+static bool holds(struct lt_text text, const char *part)
+{
+	return memmem(text.at, text.length, part, strlen(part)) != NULL;
+}
+
+/* A model's raw response is an object with its label or its confidence among the values. */
+static bool is_response(const struct lt_row *row, struct lt_text text)
+{
+	struct lt_text label = lt_row_text(row, LT_LABEL), confidence = lt_row_text(row, LT_CONFIDENCE);
+	g_autofree char *tight = g_strdup_printf(":\"%.*s\"", (int)label.length, label.at);
+	g_autofree char *spaced = g_strdup_printf(": %s", tight + 1);
+	return lt_text_starts(text, "{") &&
+	    (holds(text, tight) || holds(text, spaced) ||
+	        (confidence.length > 2 && memmem(text.at, text.length, confidence.at, confidence.length)));
+}
+
 static bool repeats_label(const struct lt_row *row, struct lt_text text)
 {
+	if (is_response(row, text))
+		return true;
 	if (text.length > 4 * lt_row_text(row, LT_LABEL).length + 64)
 		return false;
 	g_autofree char *label = folded(row, lt_row_text(row, LT_LABEL)), *value = folded(row, text);
@@ -71,6 +89,8 @@ static bool echoes_in_schema(const struct lt_column *column, const struct lt_dra
 static bool gives_machine_away(const struct lt_column *column, const GArray *drawn)
 {
 	const struct lt_drawn *items = (struct lt_drawn *)drawn->data;
+	if (lt_same_name(column->name, lt_text_of("machine_label"))) /* of an export */
+		return true;
 	for (size_t start = 0, end = 0; start < drawn->len; start = end) {
 		while (end < drawn->len && items[end].schema == items[start].schema)
 			end++;
@@ -78,6 +98,47 @@ static bool gives_machine_away(const struct lt_column *column, const GArray *dra
 			return true;
 	}
 	return false;
+}
+
+static bool has_fields(const struct lt_row *row)
+{
+	for (size_t i = 0; i < row->count; i++)
+		if (row->columns[i].role == LT_FIELD)
+			return true;
+	return false;
+}
+
+/* Rows with a confidence are predictions. If they lack a label, it is among the fields under another name. */
+static void require_named_label(const GArray *drawn)
+{
+	/* A row of JSONL may leave out a label that is missing, so each file is judged by all of its rows. */
+	g_autoptr(GHashTable) labelled = g_hash_table_new(NULL, NULL);
+	for (int pass = 0; pass < 2; pass++) {
+		for (guint i = 0; i < drawn->len; i++) {
+			const struct lt_row *row = g_array_index(drawn, struct lt_drawn, i).rows->pdata[0];
+			if (row->role[LT_LABEL] != &lt_no_cell)
+				g_hash_table_add(labelled, (char *)row->file);
+			if (pass == 1 && !g_hash_table_contains(labelled, row->file) && has_fields(row) &&
+			    lt_row_text(row, LT_CONFIDENCE).length > 0)
+				lt_die(
+				    "%s:%zu: there is a confidence but no label, so a field may be the machine's answer; name it with --column label=NAME, or pick the fields with --show",
+				    row->file, row->line);
+		}
+	}
+}
+
+/* A column that starts with p_ but holds words is a field like any other. */
+static bool is_field(const struct lt_column *column, const GArray *drawn)
+{
+	size_t words = 0, numbers = 0, hint = 0;
+	for (guint i = 0; column->role == LT_PROBABILITY && i < drawn->len; i++) {
+		const struct lt_row *row = g_array_index(drawn, struct lt_drawn, i).rows->pdata[0];
+		struct lt_text text = lt_text_trim(lt_row_find(row, column->name.at, &hint)->text);
+		double number;
+		text.length -= text.length > 0 && text.at[text.length - 1] == '%';
+		*(lt_parse_number(text, &number) ? &numbers : &words) += text.length > 0;
+	}
+	return column->role == LT_FIELD || (words > 0 && numbers == 0);
 }
 
 /* Predictions whose label goes by another name pass for bare items, and then only that name betrays them. */
@@ -98,13 +159,13 @@ static void warn_of_unnamed_label(const GArray *columns, const GPtrArray *fields
 	}
 }
 
-static const struct lt_column *field_named(const GArray *columns, const char *name)
+static const struct lt_column *field_named(const GArray *columns, const GArray *drawn, const char *name)
 {
 	g_autoptr(GPtrArray) fields = g_ptr_array_new();
 	const struct lt_column *found = NULL;
 	for (guint i = 0; i < columns->len; i++) {
 		const struct lt_column *column = &g_array_index(columns, struct lt_column, i);
-		if (column->role == LT_FIELD)
+		if (is_field(column, drawn))
 			g_ptr_array_add(fields, (char *)column->name.at);
 		if (g_str_equal(column->name.at, name) ||
 		    (!found && lt_same_name(column->name, lt_text_of(name))))
@@ -113,7 +174,7 @@ static const struct lt_column *field_named(const GArray *columns, const char *na
 	if (!found)
 		lt_die("--show: there is no field %s; the fields are %s", lt_q(name),
 		    fields->len ? lt_q_list(fields) : "none");
-	if (found->role != LT_FIELD && found->role != LT_ID && found->role != LT_SCHEMA)
+	if (!is_field(found, drawn) && found->role != LT_ID && found->role != LT_SCHEMA)
 		lt_die("--show: the column %s would tell people the answer, and a sample must be blind",
 		    lt_q(name));
 	return found;
@@ -121,10 +182,12 @@ static const struct lt_column *field_named(const GArray *columns, const char *na
 
 GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPtrArray *show)
 {
+	if (!show)
+		require_named_label(drawn);
 	GPtrArray *fields = g_ptr_array_new();
 	for (guint i = 0; show && i < show->len; i++) {
-		const struct lt_column *column = field_named(columns, show->pdata[i]);
-		if (column->role != LT_FIELD)
+		const struct lt_column *column = field_named(columns, drawn, show->pdata[i]);
+		if (!is_field(column, drawn))
 			continue;
 		if (gives_machine_away(column, drawn))
 			lt_warn(
@@ -135,9 +198,9 @@ GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPt
 	g_autoptr(GPtrArray) hidden = g_ptr_array_new();
 	for (guint i = 0; !show && i < columns->len; i++) {
 		struct lt_column *column = &g_array_index(columns, struct lt_column, i);
-		if (column->role == LT_FIELD && gives_machine_away(column, drawn))
+		if (is_field(column, drawn) && gives_machine_away(column, drawn))
 			g_ptr_array_add(hidden, (char *)column->name.at);
-		else if (column->role == LT_FIELD)
+		else if (is_field(column, drawn))
 			g_ptr_array_add(fields, column);
 	}
 	if (hidden->len > 0)

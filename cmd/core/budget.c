@@ -84,7 +84,10 @@ static char *statement_of(const struct planning *planning)
 	GString *out = g_string_new(NULL);
 	const char *pilot = planning->plan.contract.method == LT_SPLIT ? "dev labels" : "labels";
 	if (!planning->can_project) {
-		if (planning->pilot < LT_PILOT_LABELS)
+		if (lt_draws_unequal(planning->subject->join->people))
+			g_string_printf(out,
+			    "A projection needs a uniform pilot, and these labels were drawn with unequal probabilities (column pi).");
+		else if (planning->pilot < LT_PILOT_LABELS)
 			g_string_printf(out, "A projection needs %d %s, and there are %zu.", LT_PILOT_LABELS,
 			    pilot, planning->pilot);
 		else
@@ -129,7 +132,8 @@ json_t *lt_budget_result(const LtSubject *subject, const struct lt_budget *budge
 	planning.plan.draws = (size_t)fmin(affordable, (double)planning.items);
 	/* Labels that are all dev say nothing of how the rest will be split. */
 	planning.plan.dev_fraction = evidence->cert ? planning.plan.dev_fraction : 0.5;
-	planning.can_project = planning.pilot >= LT_PILOT_LABELS && planning.plan.draws > 0;
+	planning.can_project =
+	    planning.pilot >= LT_PILOT_LABELS && planning.plan.draws > 0 && !lt_draws_unequal(join->people);
 	if (planning.can_project)
 		project(&planning, evidence);
 

@@ -29,9 +29,10 @@ struct comparison {
 	GArray *panels;  /* the first is everyone */
 	guint *panel_of; /* by person */
 	uint64_t order;
+	struct lt_skips skips;
 	GArray *ballots, *machine, *votes; /* of the item at hand */
 	GPtrArray *opinions;
-	size_t drawn, gaps, tie_breaks;
+	size_t drawn, tie_breaks;
 	size_t from[LT_CHANCE_ORIGINS]; /* items, by where the machine's distribution came from */
 };
 
@@ -169,10 +170,10 @@ static void compare_items(struct comparison *comparison)
 	g_autoptr(LtChanceReader) reader = lt_chance_reader_new(comparison->subject);
 	g_autoptr(GArray) chances = g_array_new(FALSE, FALSE, sizeof(struct lt_chance));
 	size_t fewest = LT_DISTRIBUTION_ANSWERS + thirds_break_ties(comparison);
-	comparison->gaps = people->lost;
+	comparison->skips = lt_count_skips(people, LT_DISTRIBUTION_ANSWERS);
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
-		comparison->gaps += item->standing == LT_GAP;
+
 		comparison->drawn += item->standing == LT_DRAWN;
 		if (item->standing == LT_DRAWN && item->blind.count >= fewest)
 			compare_item(comparison, item, chances, lt_read_chances(reader, item, chances));
@@ -184,9 +185,7 @@ static void compare_items(struct comparison *comparison)
 static json_t *describe_panel(const struct comparison *comparison, struct panel *panel)
 {
 	size_t items = panel->distances->len;
-	/* Skipped draws would have had enough answers about as often as the others did. */
-	size_t gaps =
-	    comparison->drawn ? (comparison->gaps * items + comparison->drawn - 1) / comparison->drawn : 0;
+	size_t gaps = (size_t)ceil(lt_tidy(comparison->skips.per_item * (double)items));
 	struct lt_random random = { comparison->order };
 	lt_need_memory(lt_mean_distance((double *)panel->distances->data, items, gaps,
 	    1 - comparison->subject->join->options->confidence, &random, &panel->mean));
@@ -210,7 +209,8 @@ static json_t *metrics_of(const struct comparison *comparison)
 	}
 	json_object_set_new(metrics, "groups", groups);
 	json_object_set_new(metrics, "sample",
-	    json_pack("{s:o, s:b}", "gaps", lt_json_count(comparison->gaps), "unequal",
+	    json_pack("{s:o, s:b}", "gaps",
+	        lt_json_count(comparison->skips.gaps + comparison->skips.short_of), "unequal",
 	        lt_draws_unequal(comparison->subject->join->people)));
 	return metrics;
 }
@@ -220,12 +220,14 @@ static json_t *metrics_of(const struct comparison *comparison)
 static size_t labels_needed(const struct comparison *comparison, double max_distance)
 {
 	const struct panel *all = panel_at(comparison, 0);
-	double items = all->distances->len,
-	       growth = pow((all->mean.upper - all->mean.distance) / (max_distance - all->mean.distance), 2);
+	double items = all->distances->len, skipped = comparison->skips.per_item;
+	/* More draws do not shrink what the skipped ones add. */
+	double centre = (all->mean.distance + skipped) / (1 + skipped),
+	       growth = pow((all->mean.upper - centre) / (max_distance - centre), 2);
 	if (items < LT_DISTRIBUTION_ITEMS)
 		return (size_t)ceil(
 		    LT_DISTRIBUTION_ITEMS * (items > 0 ? (double)comparison->drawn / items : 1));
-	return all->mean.distance < max_distance && all->mean.upper > max_distance
+	return centre < max_distance && all->mean.upper > max_distance
 	    ? (size_t)fmin(1e15, ceil(growth * (double)comparison->drawn))
 	    : 0;
 }
@@ -260,9 +262,7 @@ static char *statement_of(
 	g_string_append_printf(out,
 	    " Two halves of the people are %.3f apart, and a perfect machine would expect %.3f.",
 	    all->halves / all->distances->len, all->perfect / all->distances->len);
-	g_autofree char *gaps = lt_describe_gaps(join->people, NULL, "counted at their worst");
-	if (gaps)
-		g_string_append_printf(out, " %s", gaps);
+	lt_state_skips(out, join->people, comparison->skips, "counted at their worst");
 	return g_string_free(out, FALSE);
 }
 

@@ -80,6 +80,31 @@ static bool guessed_right(const struct lt_delivery *guess, const struct lt_deliv
 	return true;
 }
 
+static bool names_class(const LtJudge *judge, const char *name)
+{
+	const GPtrArray *known = lt_spellings_list(judge->known);
+	bool found =
+	    lt_spellings_find(judge->known, name) >= 0 || g_hash_table_contains(judge->unknown, name);
+	for (guint i = 0; !found && i < known->len; i++)
+		found = lt_same_name(lt_text_of(known->pdata[i]), lt_text_of(name));
+	return found;
+}
+
+/* A column such as p_value is a field, unless some schema has that class. Returns how many are. */
+static size_t find_fields(GArray *columns, const struct lt_delivery *deliveries, size_t count)
+{
+	size_t found = 0;
+	for (guint i = 0; i < columns->len; i++) {
+		struct lt_column *column = &g_array_index(columns, struct lt_column, i);
+		bool is_field = column->role == LT_PROBABILITY;
+		for (size_t d = 0; is_field && d < count; d++)
+			is_field = !names_class(deliveries[d].judge, column->name.at + strlen("p_"));
+		column->role = is_field ? LT_FIELD : column->role;
+		found += is_field;
+	}
+	return found;
+}
+
 static void note_other_schemas(const LtIndex *index)
 {
 	g_autoptr(GPtrArray) others = lt_schemas_of(index, NULL);
@@ -105,12 +130,16 @@ static bool export_while_scanning(struct export_job *job)
 	lt_export_rows_finish(job->rows);
 
 	bool right = scan.columns->len == job->columns_written;
+	g_autofree struct lt_delivery *known = g_new(struct lt_delivery, job->count);
 	for (size_t i = 0; i < job->count; i++) {
-		struct lt_delivery known = { .permit = job->deliveries[i].permit,
+		known[i] = (struct lt_delivery){ .permit = job->deliveries[i].permit,
 			.people = job->deliveries[i].people };
-		meet_predictions(job, &known, index);
-		right = right && guessed_right(&job->deliveries[i], &known);
-		forget_finals(&known);
+		meet_predictions(job, &known[i], index);
+		right = right && guessed_right(&job->deliveries[i], &known[i]);
+	}
+	right = right && find_fields(scan.columns, known, job->count) == 0;
+	for (size_t i = 0; i < job->count; i++) {
+		forget_finals(&known[i]);
 		forget_finals(&job->deliveries[i]);
 	}
 	if (right)
@@ -132,6 +161,7 @@ static void export_after_scanning(struct export_job *job)
 		meet_predictions(job, &job->deliveries[i], index);
 		lt_check_ids(job->deliveries[i].cascade, job->deliveries[i].people);
 	}
+	find_fields(scan.columns, job->deliveries, job->count);
 	scan.begin = begin_rows;
 	scan.visit = write_row;
 	scan.output = job->output;
@@ -165,6 +195,17 @@ static double bound_on_the_rest(const json_t *result, size_t tested, size_t rema
 	return fmin(1, ceil(lt_tidy(1e4 * bound)) / 1e4);
 }
 
+/* Without the labels that were tested, the errors that people found in them would be delivered. */
+static bool lacks_tested_labels(const struct lt_delivery *delivery)
+{
+	const LtPermit *permit = delivery->permit;
+	const json_t *sample = json_object_get(json_object_get(permit->result, "metrics"), "sample");
+	uint64_t drawn = g_ascii_strtoull(lt_get_string(sample, "draws_digest"), NULL, 16);
+	return permit->certified &&
+	    (delivery->accepted > lt_result_delivered(permit->result) ||
+	        drawn != lt_draws_digest(delivery->people, lt_get_count(sample, "last_draw")));
+}
+
 /* Says what a person must know: that the certificate does not describe this export as it stands. */
 static void compare_with_result(const struct lt_delivery *delivery, const char *file)
 {
@@ -178,10 +219,10 @@ static void compare_with_result(const struct lt_delivery *delivery, const char *
 	else if (permit->blocker)
 		lt_warn("contract %s is not met, so no machine label is accepted for the schema %s",
 		    lt_q(permit->blocker), lt_q(permit->scheme->name));
-	else if (permit->certified && accepted > tested)
+	else if (lacks_tested_labels(delivery))
 		lt_warn(
-		    "%s more machine labels are accepted than contract %s counted, since some of its labels are missing; give the same --labels as to lt-certify",
-		    lt_format_count(accepted - tested).text, contract);
+		    "some of the labels that contract %s tested are missing, so machine labels that people found wrong may be accepted; give the same --labels as to lt-certify",
+		    contract);
 	else if (permit->certified && accepted < tested && accepted > 0)
 		lt_warn(
 		    "people labelled %s accepted items after contract %s was tested; the bound on the %s that remain is %s",
@@ -226,7 +267,8 @@ bool lt_export(struct lt_options *options, const GPtrArray *permits)
 	bool in_force = true;
 	for (guint i = 0; i < permits->len; i++) {
 		compare_with_result(&deliveries[i], lt_first_name(options->files));
-		in_force = in_force && !deliveries[i].stale && !deliveries[i].permit->blocker;
+		in_force = in_force && !deliveries[i].stale && !deliveries[i].permit->blocker &&
+		    !lacks_tested_labels(&deliveries[i]);
 		lt_people_free(deliveries[i].people);
 	}
 	return in_force;

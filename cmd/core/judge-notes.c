@@ -52,6 +52,10 @@ void lt_judge_notes(const LtJudge *judge, GPtrArray *notes)
 		    g_strdup_printf(
 		        "The scale was taken to run from %s to %s, going by the machine's labels. State it with --min-value and --max-value.",
 		        lt_format_number(judge->min).text, lt_format_number(judge->max).text));
+	if (scheme->family != judge->metric.family)
+		g_ptr_array_add(notes,
+		    g_strdup(
+		        "The order of the ordinal labels is unknown, so they were compared as classes. List them in order with --scheme-labels."));
 	if (tally.outside)
 		g_ptr_array_add(notes,
 		    g_strdup_printf("Machine answers outside the scheme, which count as missing: %s.",

@@ -85,6 +85,15 @@ static void settle_scale(LtJudge *judge, const LtPeople *people)
 		scheme->labels ? scheme->spelled->len - 1 : judge->max - judge->min };
 	if (scheme->family != LT_ORDINAL || scheme->labels || !isnan(scheme->min))
 		return;
+	for (guint i = 0;
+	     tally.kinds & 1U << LT_NUMBER && !(tally.kinds & 1U << LT_WORD) && i < people->answers->len;
+	     i++) {
+		const struct lt_response *answer = people->answers->pdata[i];
+		if (answer->kind != LT_NUMBER)
+			lt_die(
+			    "%s:%zu: expected a number, as the machine gives, got %s; list any other scale with --scheme-labels",
+			    answer->file, answer->line, lt_q(answer->label));
+	}
 	if (tally.kinds & 1U << LT_WORD || kinds_of(people) & ~(1U << LT_NUMBER)) {
 		if (scheme->tolerance > 0)
 			lt_die(

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cmd/core/scan.h"
+#include "libio/index-file.h"
 #include "libstat/corpus.h"
 
 LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *files)
@@ -16,7 +17,17 @@ LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *file
 	LtResponses *responses = lt_responses_new();
 	const struct lt_reading reading = lt_reading_for(options, one_sheet ? LT_SHEET : LT_LABELS);
 	for (guint i = 0; i < files->len; i++) {
-		g_autoptr(LtInput) input = LT_TRY(lt_input_open(files->pdata[i], &error));
+		const struct lt_file *file = files->pdata[i];
+		for (guint p = 0; files != options->files && !human && p < options->files->len; p++)
+			if (file->fd < 0 && lt_file_is(options->files->pdata[p], file->name))
+				lt_warn(
+				    "%s: these are the predictions too, so the machine is compared with itself; if they have a column of people's labels, name it with --column human=NAME",
+				    file->name);
+		g_autoptr(LtInput) input = LT_TRY(lt_input_open(file, &error));
+		if (lt_is_stored_index(input))
+			lt_die(
+			    "%s: this is an index, which does not hold people's labels; give them with --labels",
+			    file->name);
 		g_autoptr(LtTable) table = LT_TRY(lt_table_open(input, &reading, &error));
 		LT_TRY(lt_responses_read(responses, table, &error));
 	}
@@ -218,6 +229,26 @@ static void group_rows(const struct gathering *gathering, const GPtrArray *rows)
 	}
 }
 
+/* Rows with no annotator are different people's within a file, but files may repeat each other. */
+static size_t count_asked(const struct gathering *gathering, struct lt_answers rows)
+{
+	size_t named = 0, nameless = 0, in_file = 0;
+	const struct lt_response *before = NULL;
+	for (size_t i = 0; i < rows.count; i++) {
+		const struct lt_response *row = rows.at[i];
+		if (!is_request(gathering, row))
+			continue;
+		if (row->person != LT_NOBODY) {
+			named += !before || before->person != row->person;
+		} else {
+			in_file = before && before->file_number == row->file_number ? in_file + 1 : 1;
+			nameless = MAX(nameless, in_file);
+		}
+		before = row;
+	}
+	return MAX(named, nameless);
+}
+
 static void sort_out_answers(const struct gathering *gathering, struct lt_item *item)
 {
 	struct lt_answers rows = item->all;
@@ -227,6 +258,7 @@ static void sort_out_answers(const struct gathering *gathering, struct lt_item *
 		    (item->standing != LT_UNSAMPLED && !gathering->files[row->file_number].strays);
 		item->outside = item->outside || (row->kind != LT_NO_LABEL && !asked_for);
 	}
+	item->asked = count_asked(gathering, rows);
 	item->all = last_answers(gathering, rows, ANY_ANSWER, (struct lt_answers){ 0 });
 	item->blind = last_answers(gathering, rows, BLIND, item->all);
 	/* A second opinion in a file of its own never overrules the request's: people recheck only
@@ -276,7 +308,7 @@ static void check_design(LtPeople *people)
 	}
 	if (people->has_dev && with_half && without_half)
 		lt_die(
-		    "%s:%zu: column 'split' is missing here but not at %s:%zu; run lt-split on all the labels, with one seed",
+		    "%s:%zu: column 'split' is missing here but not at %s:%zu; run lt-split on all the labels, with the seed that it had before",
 		    without_half->file, without_half->line, with_half->file, with_half->line);
 	if (!people->numbered && with_pi && without_pi)
 		lt_die(
@@ -318,4 +350,13 @@ void lt_people_free(LtPeople *people)
 	lt_keymap_free(people->item_at);
 	g_free(people->rows);
 	g_free(people);
+}
+
+uint64_t lt_draws_digest(const LtPeople *people, size_t last_draw)
+{
+	uint64_t digest = 0;
+	for (guint i = 0; i < people->items->len; i++)
+		if (lt_people_item(people, i)->draw > 0 && lt_people_item(people, i)->draw <= last_draw)
+			digest += lt_people_item(people, i)->key.hash;
+	return digest;
 }

@@ -25,6 +25,7 @@ struct lt_item {
 	enum lt_standing standing;
 	bool outside; /* it has an answer that no random request asked for */
 	size_t place; /* in its partition of the index, once lt_check_ids has found it */
+	size_t asked; /* the people whom a request put it to */
 	size_t draw;
 	double pi; /* NaN if there is none */
 	enum lt_half half;
@@ -54,6 +55,15 @@ LtKeymap *lt_responses_keys(const LtResponses *responses);
 LtPeople *lt_people_new(const LtResponses *responses, const char *schema, bool may_lack);
 void lt_people_free(LtPeople *people);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtPeople, lt_people_free)
+
+/* Whether a draw was put to enough people, and too few of them answered. */
+static inline bool lt_falls_short(const struct lt_item *item, size_t needed)
+{
+	return item->standing == LT_DRAWN && item->asked >= needed && item->blind.count < needed;
+}
+
+/* Names the items of the draws up to this one. */
+uint64_t lt_draws_digest(const LtPeople *people, size_t last_draw);
 
 static inline struct lt_item *lt_people_item(const LtPeople *people, size_t i)
 {

@@ -140,7 +140,10 @@ static char *statement_of(const LtSurvey *survey, const struct gathering *gather
 		    survey->gaps + survey->lost ? "the skipped draws must be answered first."
 		                                : "the corpus has too few items for that.");
 	else if (gathering->too_wide > 0)
-		g_string_append_printf(out, "narrowing takes about %s labels in all.", COUNT(needed));
+		g_string_append_printf(out, "narrowing takes about %s labels in all%s.", COUNT(needed),
+		    survey->unequal
+		        ? ", with the top-ups or strata grown in proportion (for lt-sample, --min-per-group)"
+		        : "");
 	if (gathering->intervals > 0 && gathering->thin->len > 0)
 		g_string_append_printf(out, " With fewer than %d labels, there is no interval for %s.",
 		    LT_PPI_LABELS, lt_q_list(gathering->thin));
@@ -181,7 +184,7 @@ static void add_notes(const LtSurvey *survey, GPtrArray *notes)
 	    isnan(subject->judge->scheme->min))
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
-		        "The intervals assume that people's values lie from %s to %s. If they can lie further out, state the scale with --min-value and --max-value.",
+		        "The intervals assume that people's values lie from %s to %s. If that is not their scale, state it with --min-value and --max-value.",
 		        lt_format_number(survey->low).text, lt_format_number(survey->high).text));
 	if (survey->estimand == LT_PREVALENCE && !lt_cascade_has_classes(subject->cascade))
 		g_ptr_array_add(notes,

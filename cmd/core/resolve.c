@@ -80,9 +80,7 @@ static void write_item(const struct resolving *resolving, GString *out, LtJudge 
 		[LT_ID] = lt_string_cell(item->first->id),
 		[LT_SCHEMA] = lt_string_cell(schema),
 		[LT_LABEL] = truth.cell,
-		[LT_SPLIT_ROLE] = lt_string_cell(item->half == LT_DEV_HALF ? "dev"
-		        : item->half == LT_CERT_HALF                       ? "cert"
-		                                                           : NULL),
+		[LT_SPLIT_ROLE] = lt_string_cell(lt_half_name(item->half)),
 		[LT_PI] = lt_string_cell(isnan(pi_of(item)) ? NULL : pi.text),
 		[LT_DRAW] = lt_string_cell(item->draw ? draw.text : NULL),
 		[LT_REQUEST] = lt_string_cell(request.text),
@@ -100,6 +98,13 @@ static void write_schema(struct resolving *resolving, const char *schema)
 	/* Each schema settles its own family. */
 	LtScheme scheme = *resolving->options->scheme;
 	g_autoptr(LtJudge) judge = lt_judge_new(&scheme, NULL, people);
+	for (guint i = 0; scheme.family != judge->metric.family && i < people->answers->len; i++) {
+		const struct lt_response *answer = people->answers->pdata[i];
+		if (answer->kind != LT_NUMBER)
+			lt_die(
+			    "%s:%zu: %s is not a number, so its place on the scale is unknown; list the scale with --scheme-labels low,middle,high",
+			    answer->file, answer->line, lt_q(answer->label));
+	}
 	g_autofree struct line *lines = g_new(struct line, people->items->len + 1);
 	g_autoptr(GString) text = g_string_new(NULL);
 	for (guint i = 0; i < people->items->len; i++) {

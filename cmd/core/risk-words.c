@@ -79,7 +79,10 @@ static void state_need(GString *out, const struct lt_risk *risk)
 	size_t have = evidence->cert + evidence->dev, needed = outlook->labels_needed;
 	g_string_append_printf(out, "An error of at most %s cannot be shown with %s label%s.",
 	    TERM(risk->contract.error), COUNT(have), lt_plural(have));
-	if (needed == 0)
+	if (evidence->cert == 0 && evidence->dev > 0)
+		g_string_append(out,
+		    " All of them are dev, so none is left to test: split them again, with a smaller --dev-fraction, unless they were used for tuning.");
+	else if (needed == 0)
 		g_string_append(
 		    out, " The error seen is too near the target for any sample that could be drawn.");
 	else if (needed > evidence->corpus.items)

@@ -62,10 +62,12 @@ static json_t *describe_set(const struct lt_risk *risk, const struct lt_lane *la
 static json_t *describe_sample(const LtEvidence *evidence, const LtPeople *people)
 {
 	g_autofree char *digest = g_strdup_printf("%016" PRIx64, evidence->digest);
-	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:b, s:s}", "cert", lt_json_count(evidence->cert), "dev",
-	    lt_json_count(evidence->dev), "gaps", lt_json_count(evidence->gaps + evidence->sample.lost),
-	    "untested", lt_json_count(evidence->extra), "outside", lt_json_count(evidence->removed),
-	    "numbered", people->numbered, "digest", digest);
+	g_autofree char *drawn = g_strdup_printf("%016" PRIx64, lt_draws_digest(people, people->last_draw));
+	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:b, s:o, s:s, s:s}", "cert",
+	    lt_json_count(evidence->cert), "dev", lt_json_count(evidence->dev), "gaps",
+	    lt_json_count(evidence->gaps + evidence->sample.lost), "untested", lt_json_count(evidence->extra),
+	    "outside", lt_json_count(evidence->removed), "numbered", people->numbered, "last_draw",
+	    lt_json_count(people->last_draw), "draws_digest", drawn, "digest", digest);
 }
 
 static json_t *metrics_of(const struct lt_risk *risk)
@@ -125,6 +127,7 @@ enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, si
 		    "a cascade is tested by the split method, which needs dev labels; mark them with: lt-split --seed 1 LABELS");
 	if (method == LT_SPLIT && !join->people->has_dev)
 		lt_die("the split method needs dev labels; mark them with: lt-split --seed 1 LABELS");
+
 	return method;
 }
 

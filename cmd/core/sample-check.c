@@ -1,5 +1,6 @@
 #include "cmd/core/sample-check.h"
 
+#include "cmd/core/design.h"
 #include "libio/number.h"
 #include "libstat/randomness.h"
 
@@ -9,7 +10,8 @@ static const double pi_rounding = 0.01;
 struct lt_sample_check {
 	LtEvidence evidence; /* a view */
 	const LtPeople *people;
-	const char *file; /* of some draw; NULL if there are none */
+	const char *file;     /* of some draw; NULL if there are none */
+	size_t doubted_items; /* of the smaller corpus that the sample may be of; or 0 */
 	GThread *thread;
 	struct lt_skew skew;
 	bool had_memory;
@@ -33,17 +35,67 @@ static double items_when_drawn(const LtPeople *people, double *shared_pi)
 	return (double)size / pi;
 }
 
-/* A sample whose last rows were cut off also seems to be of fewer items. But its pi is still a whole number
- * of draws from this corpus, which that of a smaller corpus seldom is. */
-static void require_same_corpus(const LtEvidence *evidence, const LtPeople *people, const char *file)
+/* The order of lt-sample that gave these draws, if its seed is one that people type: at most a date. */
+static bool find_order(const LtPeople *people, double items, uint64_t *order)
 {
-	double pi = NAN, then = items_when_drawn(people, &pi), now = (double)evidence->cascade->items;
-	if (then < (1 - pi_rounding) * now && fabs(then - round(then)) < 1e-8 * then &&
-	    fabs(pi * now - round(pi * now)) > 0.01)
+	enum { SEEDS = 1 << 25, TELLING_DRAWS = 16 };
+	const struct lt_item *first[TELLING_DRAWS] = { NULL };
+	size_t known = 0;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		if (item->draw > 0 && item->draw <= TELLING_DRAWS) {
+			first[item->draw - 1] = item;
+			known++;
+		}
+	}
+	double early = 100 / items * 0x1p64;
+	for (uint64_t seed = 0; known == TELLING_DRAWS && seed < SEEDS; seed++) {
+		*order = lt_draw_order(seed);
+		size_t ascending = 0;
+		for (uint64_t before = 0, rank; ascending < TELLING_DRAWS; ascending++, before = rank)
+			if ((rank = lt_rank(first[ascending]->key, *order)) < before || (double)rank > early)
+				break;
+		if (ascending == TELLING_DRAWS)
+			return true;
+	}
+	return false;
+}
+
+/* Whether the predictions have items that come before the last draw in that order, and so would have been
+ * drawn. */
+static bool missed_items(const LtCascade *cascade, const LtPeople *people, uint64_t order)
+{
+	const struct lt_item *last = lt_people_item(people, 0);
+	for (guint i = 1; i < people->items->len; i++)
+		last = lt_people_item(people, i)->draw > last->draw ? lt_people_item(people, i) : last;
+	uint64_t last_rank = lt_rank(last->key, order);
+	g_autofree const struct lt_entry **entries = g_new(const struct lt_entry *, cascade->tiers + 1);
+	size_t due = 0;
+	for (size_t p = 0; p < LT_PARTITIONS; p++)
+		for (size_t at = 0; at < cascade->index->partitions[p].count;)
+			if (lt_cascade_next(cascade, &cascade->index->partitions[p], &at, entries))
+				due += lt_rank(lt_entry_key(entries[cascade->tiers], p), order) <= last_rank;
+	return due > last->draw;
+}
+
+/* A sample whose last rows were cut off also seems to be of fewer items. Drawing it again tells the two
+ * apart. Failing that, its pi is still a whole number of draws from this corpus, which that of a smaller one
+ * seldom is. */
+static void require_same_corpus(LtSampleCheck *check)
+{
+	const LtCascade *cascade = check->evidence.cascade;
+	double pi = NAN, then = items_when_drawn(check->people, &pi), now = (double)cascade->items;
+	if (!(then < (1 - pi_rounding) * now))
+		return;
+	uint64_t order;
+	bool redrawn = find_order(check->people, then, &order);
+	if (redrawn ? missed_items(cascade, check->people, order)
+	            : fabs(then - round(then)) < 1e-8 * then && fabs(pi * now - round(pi * now)) > 0.01)
 		lt_die(
-		    "%s: going by its draw and pi columns, this is a sample of %s items, and the predictions have %s; if items were added, draw again from all of them, with the same seed and --answers",
-		    file, lt_format_count((size_t)round(then)).text,
-		    lt_format_count(evidence->cascade->items).text);
+		    "%s: going by its draw and pi columns, this is a sample of %s items, and the predictions have %s; draw again from all of them, with the same seed and --answers",
+		    check->file, lt_format_count((size_t)round(then)).text,
+		    lt_format_count(cascade->items).text);
+	check->doubted_items = redrawn ? 0 : (size_t)round(then);
 }
 
 static void *find_skew(void *data)
@@ -68,7 +120,7 @@ LtSampleCheck *lt_begin_sample_check(const LtEvidence *evidence, const LtPeople 
 	}
 	if (!check->file)
 		return check;
-	require_same_corpus(evidence, people, check->file);
+	require_same_corpus(check);
 	check->thread = threads > 1 ? g_thread_try_new("check", find_skew, check, NULL) : NULL;
 	if (!check->thread)
 		find_skew(check);
@@ -97,12 +149,11 @@ void lt_end_sample_check(LtSampleCheck *check, GPtrArray *notes)
 	lt_need_memory(check->had_memory);
 	if (check->skew.p < LT_PLAINLY)
 		die_of_skew(check);
-	double pi, then = round(items_when_drawn(check->people, &pi));
-	if (then < (1 - pi_rounding) * (double)check->evidence.cascade->items)
+	if (check->doubted_items)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
 		        "Going by its draw and pi columns, the sample is of %s items, and the predictions have %s. That is harmless if its last rows were cut off. But if items were added after it was drawn, this result does not hold: draw again from all of them.",
-		        lt_format_count((size_t)then).text,
+		        lt_format_count(check->doubted_items).text,
 		        lt_format_count(check->evidence.cascade->items).text));
 	g_array_unref(check->evidence.batch);
 	g_free(check);

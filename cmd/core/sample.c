@@ -1,6 +1,6 @@
 #include "cmd/core/sample.h"
 
-#include "cmd/core/people.h"
+#include "cmd/core/join.h"
 #include "libio/number.h"
 
 struct sheet {
@@ -10,7 +10,7 @@ struct sheet {
 	const LtResponses *responses;
 	const char *schema;
 	LtPeople *people; /* who answered for that schema */
-	size_t dealt, blanks;
+	size_t dealt, blanks, answered;
 };
 
 static char *answer_name(const struct lt_response *row)
@@ -54,11 +54,13 @@ static void refuse_to_lose_answers(const char *path, const LtResponses *elsewher
 	lt_file_free(file);
 }
 
-static bool any_answer(const LtResponses *responses, bool with_annotator)
+static bool any_row_has(const LtResponses *responses, enum lt_role role)
 {
 	for (guint i = 0; i < responses->rows->len; i++) {
 		const struct lt_response *row = &g_array_index(responses->rows, struct lt_response, i);
-		if (with_annotator ? *row->annotator != '\0' : row->saw_machine)
+		if (role == LT_ANNOTATOR        ? row->person != LT_NOBODY
+		        : role == LT_SPLIT_ROLE ? row->half == LT_DEV_HALF
+		                                : row->saw_machine)
 			return true;
 	}
 	return false;
@@ -68,7 +70,7 @@ static bool any_answer(const LtResponses *responses, bool with_annotator)
 static void add_columns(const struct sheet *sheet, const struct lt_scan *scan, const GPtrArray *fields)
 {
 	static const char *const reserved[] = { "id", "label", "annotator", "schema", "split", "pi", "draw",
-		"request", "saw_machine", NULL };
+		"request", "label_origin", "saw_machine", NULL };
 	const struct {
 		enum lt_role role;
 		enum lt_content content;
@@ -78,11 +80,13 @@ static void add_columns(const struct sheet *sheet, const struct lt_scan *scan, c
 		{ LT_SCHEMA, LT_WORDS, lt_scan_column(scan, LT_SCHEMA) != NULL },
 		{ LT_LABEL, LT_LABEL_VALUES, true },
 		{ LT_ANNOTATOR, LT_WORDS,
-		    sheet->request->annotators->len > 0 || any_answer(sheet->responses, true) },
+		    sheet->request->annotators->len > 0 || any_row_has(sheet->responses, LT_ANNOTATOR) },
 		{ LT_DRAW, LT_NUMBERS, true },
 		{ LT_PI, LT_NUMBERS, true },
+		/* A label that was dev must not come back as one that tests. */
+		{ LT_SPLIT_ROLE, LT_WORDS, any_row_has(sheet->responses, LT_SPLIT_ROLE) },
 		{ LT_REQUEST, LT_WORDS, sheet->request->sheet },
-		{ LT_SAW_MACHINE, LT_WORDS, any_answer(sheet->responses, false) },
+		{ LT_SAW_MACHINE, LT_WORDS, any_row_has(sheet->responses, LT_SAW_MACHINE) },
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
 		if (columns[i].wanted)
@@ -131,6 +135,7 @@ static void write_row(
 		[LT_ANNOTATOR] = lt_string_cell(annotator),
 		[LT_DRAW] = lt_string_cell(item->pick.draw ? draw.text : NULL),
 		[LT_PI] = lt_string_cell(pi.text),
+		[LT_SPLIT_ROLE] = lt_string_cell(lt_half_name(answer ? answer->half : LT_NO_HALF)),
 		[LT_REQUEST] = lt_string_cell(request.text),
 		[LT_SAW_MACHINE] = answer
 		    ? (struct lt_cell){ lt_text_of(answer->saw_machine ? "true" : "false"), LT_LITERAL }
@@ -138,6 +143,7 @@ static void write_row(
 	};
 	lt_write_row(sheet->writer, sheet->text, cells, row);
 	sheet->blanks += !answer;
+	sheet->answered += answer != NULL;
 }
 
 static struct lt_answers answers_to(struct sheet *sheet, const struct lt_drawn *item)
@@ -196,6 +202,36 @@ static void warn_of_formulas(const GArray *drawn, const GPtrArray *fields)
 	}
 }
 
+/* The answers may cover more than these predictions, as for a shard. But if none fits, the ids have been
+ * changed. */
+static void check_answers(const struct lt_options *options, const LtIndex *index, const struct sheet *sheet)
+{
+	const LtPeople *people = sheet->people;
+	for (guint i = 0; i < people->items->len; i++) {
+		struct lt_key key = lt_people_item(people, i)->key;
+		if (lt_index_find(index, key) < index->partitions[lt_partition_of(key)].count)
+			return;
+	}
+	g_autoptr(LtCascade) cascade = lt_cascade_or_all(options, index, sheet->schema);
+	lt_check_ids(cascade, people);
+}
+
+static void warn_of_other_seed(const LtResponses *responses, const GArray *drawn)
+{
+	const struct lt_response *first = NULL;
+	for (guint i = 0; i < responses->rows->len; i++) {
+		const struct lt_response *row = &g_array_index(responses->rows, struct lt_response, i);
+		first = row->draw == 1 ? row : first;
+		for (guint d = 0; row->draw == 1 && d < drawn->len; d++)
+			if (lt_key_equal(g_array_index(drawn, struct lt_drawn, d).pick.key, row->key))
+				return;
+	}
+	if (first)
+		lt_warn(
+		    "%s:%zu: the first draw of that sample is not in this one; to continue it, give the same --seed",
+		    first->file, first->line);
+}
+
 void lt_write_sample(struct lt_options *options, const struct lt_sample_request *request)
 {
 	bool answered = request->answer_files->len > 0;
@@ -217,6 +253,8 @@ void lt_write_sample(struct lt_options *options, const struct lt_sample_request 
 	lt_write_header(writer, text);
 	for (guint i = 0; i < drawn->len; i++)
 		write_item(&sheet, &g_array_index(drawn, struct lt_drawn, i));
+	if (sheet.answered == 0)
+		check_answers(options, index, &sheet);
 	g_clear_pointer(&sheet.people, lt_people_free);
 
 	LtOutput *output = lt_begin_output(options->output);
@@ -224,6 +262,7 @@ void lt_write_sample(struct lt_options *options, const struct lt_sample_request 
 	lt_end_output(output);
 	if (!request->sheet && format != LT_JSONL)
 		warn_of_formulas(drawn, fields);
+	warn_of_other_seed(responses, drawn);
 	if (answered && sheet.blanks > 0)
 		lt_warn("%s row%s of the sample still need%s an answer", lt_format_count(sheet.blanks).text,
 		    lt_plural(sheet.blanks), sheet.blanks == 1 ? "s" : "");

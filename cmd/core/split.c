@@ -11,6 +11,7 @@ struct splitting {
 	bool sheet;       /* the input is one, so the output must open in a spreadsheet too */
 	bool other_split; /* the input's own `split` is not ours, as in train and test */
 	bool in_place;    /* the output replaces the file that is being surveyed */
+	size_t made_cert; /* rows that were dev */
 	GArray *columns;
 	LtWriter *writer;
 };
@@ -29,7 +30,11 @@ static bool survey_row(void *data, size_t thread, const struct lt_row *row, GStr
 			return lt_row_fail(row, error,
 			    "column %zu has no name, so -o would lose its text; name it, or write another file",
 			    i + 1);
-	return lt_response_key(row, &key, error);
+	if (!lt_response_key(row, &key, error))
+		return false;
+	splitting->made_cert += lt_half_named(half) == LT_DEV_HALF &&
+	    !lt_falls_within(key, splitting->order, splitting->dev_fraction);
+	return true;
 }
 
 /* A first pass finds every fault, and every key of a JSONL table, before anything is written. */
@@ -71,6 +76,10 @@ void lt_split_labels(struct lt_options *options, uint64_t seed, double dev_fract
 	lt_allow_rescan(options);
 	survey(&splitting, options, &reading);
 	lt_check_naming(options);
+	if (splitting.made_cert > 0)
+		lt_warn(
+		    "rows that were dev are now cert (%zu), and must not test what was tuned on them; to keep the split, give the same --seed and --dev-fraction as before",
+		    splitting.made_cert);
 
 	g_autoptr(LtWriter) writer = splitting.writer =
 	    lt_writer_new(lt_format_for(options->output, splitting.format), splitting.sheet);

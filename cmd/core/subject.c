@@ -74,6 +74,35 @@ const struct lt_entry *lt_subject_find(const LtSubject *subject, const struct lt
 	return lt_subject_answer(subject, tier);
 }
 
+struct lt_skips lt_count_skips(const LtPeople *people, size_t needed)
+{
+	struct lt_skips skips = { .gaps = people->lost };
+	size_t drawn = 0, counted = 0;
+	for (guint i = 0; i < people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(people, i);
+		skips.gaps += item->standing == LT_GAP;
+		skips.short_of += lt_falls_short(item, needed);
+		drawn += item->standing == LT_DRAWN;
+		counted += item->standing == LT_DRAWN && item->blind.count >= needed;
+	}
+	/* A gap would have been put to enough people about as often as the other draws were. */
+	if (counted > 0)
+		skips.per_item = ((double)skips.gaps * (double)(counted + skips.short_of) / (double)drawn +
+		                     (double)skips.short_of) /
+		    (double)counted;
+	return skips;
+}
+
+void lt_state_skips(GString *out, const LtPeople *people, struct lt_skips skips, const char *consequence)
+{
+	g_autofree char *gaps = lt_describe_gaps(people, NULL, consequence);
+	if (gaps)
+		g_string_append_printf(out, " %s", gaps);
+	if (skips.short_of > 0)
+		g_string_append_printf(out, " %s draw%s that too many people skipped %s.",
+		    lt_format_count(skips.short_of).text, lt_plural(skips.short_of), consequence);
+}
+
 bool lt_draws_unequal(const LtPeople *people)
 {
 	double pi = NAN;

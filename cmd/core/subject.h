@@ -45,6 +45,17 @@ static inline const struct lt_entry *lt_subject_answer(const LtSubject *subject,
 /* Takes a labelled item in hand, and does likewise. */
 const struct lt_entry *lt_subject_find(const LtSubject *subject, const struct lt_item *item, size_t *tier);
 
+/* Skipped draws, for a contract that needs several answers to an item. */
+struct lt_skips {
+	size_t gaps;     /* with no answer */
+	size_t short_of; /* put to enough people, of whom too few answered */
+	double per_item; /* how many of these would have counted, for each item that does */
+};
+struct lt_skips lt_count_skips(const LtPeople *people, size_t needed);
+
+/* Appends a sentence for each kind that there is. */
+void lt_state_skips(GString *out, const LtPeople *people, struct lt_skips skips, const char *consequence);
+
 /* Whether the draws differ in pi, so that a plain mean of them is not the corpus's. */
 bool lt_draws_unequal(const LtPeople *people);
 

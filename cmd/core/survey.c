@@ -157,6 +157,13 @@ static bool counts_classes(const LtSubject *subject, enum lt_estimand estimand)
 	enum lt_family family = subject->judge->scheme->family;
 	if (estimand == LT_MEAN && family == LT_MULTILABEL)
 		lt_die("sets of labels have no mean; use --estimand prevalence");
+	const GPtrArray *listed =
+	    subject->judge->scheme->labels ? lt_spellings_list(subject->judge->scheme->labels) : NULL;
+	for (guint i = 1; estimand == LT_MEAN && listed && i < listed->len; i++)
+		if (!isnan(lt_label_number(listed->pdata[i])) != !isnan(lt_label_number(listed->pdata[0])))
+			lt_die(
+			    "--scheme-labels mixes numbers and words, such as %s and %s, so a mean has no scale",
+			    lt_q(listed->pdata[0]), lt_q(listed->pdata[i]));
 	if (estimand == LT_PREVALENCE &&
 	    (family == LT_CONTINUOUS ||
 	        (family != LT_MULTILABEL && !lt_cascade_has_classes(subject->cascade))))

@@ -7,6 +7,7 @@
 #include "libio/output.h"
 #include "libio/report/page.h"
 #include "libio/result.h"
+#include "libio/scheme.h"
 #include "libstat/alttest.h"
 
 const char *const lt_report_formats[] = { "text", "md", "json", NULL };
@@ -62,11 +63,19 @@ struct lt_limits lt_format_limits(double lower, double upper, double scale)
 	return limits;
 }
 
+/* A new string that tells a contract from those of other schemas. */
+static char *name_of(const json_t *result)
+{
+	const char *contract = lt_get_string(result, "contract"), *schema = lt_get_string(result, "schema");
+	return g_str_equal(schema, LT_DEFAULT_SCHEMA) ? g_strdup(contract)
+	                                              : g_strdup_printf("%s (%s)", contract, schema);
+}
+
 static void add_verdict(struct lt_page_block *verdicts, const json_t *result, const json_t *results)
 {
 	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
 	bool is_legacy = lt_result_is(result, "threshold_legacy");
-	const char *contract = lt_get_string(result, "contract");
+	g_autofree char *contract = name_of(result);
 	if (lt_result_is(result, "calibration"))
 		lt_cell(verdicts, "Calibration: %s", lt_get_string(result, "statement"));
 	else if (lt_result_has_rule(result) && lt_result_is_met(result) && ruling.blocker)
@@ -86,7 +95,7 @@ static void add_next_step(struct lt_page_block *steps, const json_t *result, con
 {
 	const json_t *projection = json_object_get(result, "projection"),
 	             *sample = json_object_get(json_object_get(result, "metrics"), "sample");
-	const char *contract = lt_get_string(result, "contract");
+	g_autofree char *contract = name_of(result);
 	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
 	size_t needed = lt_get_count(projection, "labels_needed"), gaps = lt_get_count(sample, "gaps");
 	size_t items = lt_get_count(json_object_get(result, "predictions"), "items");
@@ -116,8 +125,8 @@ static void add_next_step(struct lt_page_block *steps, const json_t *result, con
 	else if (json_is_true(json_object_get(projection, "reachable")) &&
 	    needed > lt_get_count(result, "labels_used") + gaps)
 		lt_cell(steps,
-		    "For %s: draw a larger sample with the same seed (lt-sample -n %zu --answers OLD_SAMPLE), and label the new rows.",
-		    contract, needed);
+		    "For %s: have people label up to draw %zu. If the sample is shorter, draw a larger one with its seed and options (lt-sample -n %zu --seed SEED --answers SAMPLE).",
+		    contract, needed, needed);
 	else if (lt_result_has_rule(result) && !lt_result_is_met(result) &&
 	    needed != lt_get_count(result, "labels_used") + gaps)
 		lt_cell(steps,
@@ -144,7 +153,8 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 {
 	const json_t *predictions = json_object_get(result, "predictions"),
 	             *notes = json_object_get(result, "notes");
-	lt_cell(lt_page_add(page, LT_HEADING), "Details of %s", lt_get_string(result, "contract"));
+	g_autofree char *contract = name_of(result);
+	lt_cell(lt_page_add(page, LT_HEADING), "Details of %s", contract);
 	struct lt_page_block *facts = lt_page_add(page, LT_FACTS);
 	lt_fact(facts, "Kind and method", "%s, %s", lt_get_string(result, "kind"),
 	    lt_get_string(result, "method"));

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Which of people's labels count, and for what.
-# shellcheck disable=SC2016 # awk and jq expand their own $
+# shellcheck disable=SC2016,SC2154 # awk and jq expand their own $; bats sets $stderr
 load helpers
 
 # id_of DRAW

@@ -62,7 +62,8 @@ struct lt_stream {
 	GHashTable *class_of;
 	size_t class_bytes;
 	bool overflowed;
-	bool respelled; /* some class is written in two ways */
+	bool respelled;          /* some class is written in two ways */
+	_Atomic bool has_fields; /* some row fills one; known only to a scan that looks */
 	struct lt_tally tally;
 };
 

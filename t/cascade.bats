@@ -135,3 +135,16 @@ two_sources() {
 	certify --error 0.02 --cascade small,large
 	holds "says(\"Dev expects the last source, 'large', to cover more alone\")"
 }
+
+@test "an item keeps its fields when only one source's rows have them" {
+	two_sources
+	split_sample
+	certify --error 0.05 --cascade small,large
+	deliver
+	sort export.csv >without.csv
+	sed -i '1s/$/,text/; /,small,/s/^\([^,]*\).*/&,text of \1/; /,large,/s/$/,/' predictions.csv
+	deliver
+	contains "$(tally export.csv source)" large=
+	cut -d, -f1-10 export.csv | sort | cmp - without.csv
+	same "$(awk -F, 'NR > 1 && $11 != "text of " $1' export.csv)" ""
+}

@@ -101,6 +101,7 @@ struct routing {
 	bool this_row;
 	size_t tier; /* the number of tiers, for a source outside the cascade */
 	bool accepted;
+	const struct lt_entry *answer; /* that tier's, if the row is another source's; else NULL */
 };
 
 static struct routing route_only_row(
@@ -108,7 +109,8 @@ static struct routing route_only_row(
 {
 	const LtPermit *permit = delivery->permit;
 	const LtCascade *cascade = delivery->cascade;
-	struct routing routing = { true, cascade ? cascade->tier_of[prediction->part->code] : 0, false };
+	struct routing routing = { true, cascade ? cascade->tier_of[prediction->part->code] : 0, false,
+		NULL };
 	if (prediction->usable && routing.tier < permit->rule.tiers) {
 		struct lt_answer answer =
 		    lt_permit_answer(permit, prediction->confidence, prediction->class_text);
@@ -116,6 +118,25 @@ static struct routing route_only_row(
 		routing.accepted = gate->accepts && answer.confidence >= gate->threshold;
 	}
 	return routing;
+}
+
+static const struct lt_stream *stream_of(const LtCascade *cascade, const struct lt_entry *entry)
+{
+	return ((const struct lt_part *)cascade->index->parts->pdata[lt_entry_part(entry)])->stream;
+}
+
+/* An item's text may be on only one source's rows. The answer of a source that has no fields then goes on
+ * such a row, as long as the index can spell it. */
+static const struct lt_entry *carrier_of(
+    const LtCascade *cascade, const struct lt_entry *const *entries, size_t shown)
+{
+	const struct lt_stream *stream = stream_of(cascade, entries[shown]);
+	if (shown == cascade->tiers || stream->has_fields || stream->overflowed)
+		return entries[shown];
+	for (size_t tier = 0; tier <= cascade->tiers; tier++)
+		if (entries[tier] && stream_of(cascade, entries[tier])->has_fields)
+			return entries[tier];
+	return entries[shown];
 }
 
 static struct routing route_item(const struct lt_delivery *delivery, const struct workspace *workspace,
@@ -127,7 +148,10 @@ static struct routing route_item(const struct lt_delivery *delivery, const struc
 	routing.tier = lt_route_item(
 	    delivery->permit, delivery->cascade, workspace->entries, workspace->answers, &routing.accepted);
 	const struct lt_entry *shown = workspace->entries[routing.tier];
-	routing.this_row = shown && lt_entry_part(shown) == prediction->part->code;
+	const struct lt_entry *carrier =
+	    shown ? carrier_of(delivery->cascade, workspace->entries, routing.tier) : NULL;
+	routing.this_row = carrier && lt_entry_part(carrier) == prediction->part->code;
+	routing.answer = carrier == shown ? NULL : shown;
 	return routing;
 }
 
@@ -149,12 +173,18 @@ static void fill_machine_cells(struct lt_cell *cells, const LtScheme *scheme, co
 	    ? lt_no_cell
 	    : with_point(lt_row_cell(row, LT_CONFIDENCE), &digits[0]);
 	cells[MACHINE_LABEL] = prediction->label;
-	if (scheme->family != LT_CONTINUOUS)
-		return;
-	if (prediction->usable)
+	if (scheme->family == LT_CONTINUOUS && prediction->usable)
 		cells[MACHINE_LABEL] = with_point(prediction->label, &digits[1]);
-	if (lt_is_json_number(cells[MACHINE_LABEL].text))
-		cells[MACHINE_LABEL].type = LT_LITERAL;
+}
+
+static void fill_from_index(
+    struct lt_cell *cells, const LtCascade *cascade, struct routing routing, struct lt_digits *digits)
+{
+	const struct lt_class *known = lt_cascade_class(cascade, routing.tier, routing.answer->label);
+	*digits = lt_format_number(routing.answer->confidence);
+	cells[MACHINE_LABEL] = known ? known->spelling : lt_no_cell;
+	cells[CONFIDENCE] = lt_string_cell(signbit(routing.answer->confidence) ? NULL : digits->text);
+	cells[SOURCE] = lt_string_cell(cascade->names->pdata[routing.tier]);
 }
 
 void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
@@ -178,11 +208,16 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 		lt_no_cell, lt_no_cell };
 	struct lt_digits digits[2];
 	bool in_cascade = routing.tier < permit->sources->len;
-	if (in_cascade || delivery->stale) {
+	if (routing.answer) {
+		fill_from_index(cells, delivery->cascade, routing, digits);
+	} else if (in_cascade || delivery->stale) {
 		fill_machine_cells(cells, permit->scheme, row, prediction, digits);
 		cells[SOURCE] =
 		    routing.tier == 0 ? rows->sources[d] : lt_string_cell(prediction->part->stream->source);
 	}
+
+	if (permit->scheme->family == LT_CONTINUOUS && lt_is_json_number(cells[MACHINE_LABEL].text))
+		cells[MACHINE_LABEL].type = LT_LITERAL;
 
 	const struct lt_item *item = lt_keymap_get(delivery->people->item_at, prediction->key);
 	if (item && item->all.count > 0) {

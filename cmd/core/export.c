@@ -150,11 +150,22 @@ static bool export_while_scanning(struct export_job *job)
 	return right;
 }
 
+static bool look_for_fields(void *data, size_t thread, const struct lt_row *row,
+    const struct lt_prediction *prediction, GString *out, GError **error)
+{
+	(void)data, (void)thread, (void)out, (void)error;
+	struct lt_stream *stream = prediction->part->stream;
+	for (size_t i = 0; !stream->has_fields && i < row->count; i++)
+		if (row->columns[i].role == LT_FIELD && row->cells[i].text.length > 0)
+			stream->has_fields = true;
+	return true;
+}
+
 static void export_after_scanning(struct export_job *job)
 {
 	g_autoptr(LtIndex) index = lt_index_new(job->schemes, NULL);
 	struct lt_scan scan = {
-		.options = job->options, .keep = job->labelled, .needs_rows = true, .data = job
+		.options = job->options, .keep = job->labelled, .visit = look_for_fields, .data = job
 	};
 	lt_scan(&scan, index);
 	for (size_t i = 0; i < job->count; i++) {

@@ -177,14 +177,14 @@ static void fill_machine_cells(struct lt_cell *cells, const LtScheme *scheme, co
 		cells[MACHINE_LABEL] = with_point(prediction->label, &digits[1]);
 }
 
-static void fill_from_index(
-    struct lt_cell *cells, const LtCascade *cascade, struct routing routing, struct lt_digits *digits)
+static void fill_from_index(struct lt_cell *cells, const LtCascade *cascade, size_t tier,
+    const struct lt_entry *answer, struct lt_digits *digits)
 {
-	const struct lt_class *known = lt_cascade_class(cascade, routing.tier, routing.answer->label);
-	*digits = lt_format_number(routing.answer->confidence);
+	const struct lt_class *known = lt_cascade_class(cascade, tier, answer->label);
+	*digits = lt_format_number(answer->confidence);
 	cells[MACHINE_LABEL] = known ? known->spelling : lt_no_cell;
-	cells[CONFIDENCE] = lt_string_cell(signbit(routing.answer->confidence) ? NULL : digits->text);
-	cells[SOURCE] = lt_string_cell(cascade->names->pdata[routing.tier]);
+	cells[CONFIDENCE] = lt_string_cell(signbit(answer->confidence) ? NULL : digits->text);
+	cells[SOURCE] = lt_string_cell(cascade->names->pdata[tier]);
 }
 
 void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
@@ -209,7 +209,7 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 	struct lt_digits digits[2];
 	bool in_cascade = routing.tier < permit->sources->len;
 	if (routing.answer) {
-		fill_from_index(cells, delivery->cascade, routing, digits);
+		fill_from_index(cells, delivery->cascade, routing.tier, routing.answer, digits);
 	} else if (in_cascade || delivery->stale) {
 		fill_machine_cells(cells, permit->scheme, row, prediction, digits);
 		cells[SOURCE] =

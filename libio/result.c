@@ -97,6 +97,11 @@ bool lt_result_has_rule(const json_t *result)
 	return lt_result_is(result, "selective_risk") || lt_result_is(result, "threshold_legacy");
 }
 
+const json_t *lt_result_sample(const json_t *result)
+{
+	return json_object_get(json_object_get(result, "metrics"), "sample");
+}
+
 size_t lt_result_delivered(const json_t *result)
 {
 	json_t *delivered = json_object_get(json_object_get(result, "metrics"), "delivered_by_source");

@@ -36,6 +36,9 @@ bool lt_result_has_rule(const json_t *result);
 /* How many machine labels such a result delivers. */
 size_t lt_result_delivered(const json_t *result);
 
+/* What a result records of the labels it was given; NULL if nothing. */
+const json_t *lt_result_sample(const json_t *result);
+
 /* How the results with rules for one schema bear on each other. All are borrowed, and any may be NULL. */
 struct lt_ruling {
 	json_t *rule;    /* the one that says which labels are accepted */

@@ -83,3 +83,11 @@ struct lt_reliability lt_reliability(const struct lt_outcome *outcomes, size_t n
 	}
 	return table;
 }
+
+int lt_compare_outcomes(const void *left, const void *right)
+{
+	const struct lt_outcome *a = left, *b = right;
+	return a->confidence != b->confidence
+	    ? (a->confidence > b->confidence) - (a->confidence < b->confidence)
+	    : a->right - b->right;
+}

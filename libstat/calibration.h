@@ -10,6 +10,9 @@ struct lt_outcome {
 	bool right;
 };
 
+/* For qsort: by rising confidence, and wrong before right, so that the order of the rows has no effect. */
+int lt_compare_outcomes(const void *left, const void *right);
+
 enum lt_fit { LT_IDENTITY, LT_PLATT, LT_ISOTONIC, LT_FITS };
 
 struct lt_calibrator {

@@ -73,14 +73,6 @@ static void draw_sample(struct stage *stage)
 	}
 }
 
-static int by_confidence(const void *left, const void *right)
-{
-	const struct lt_outcome *a = left, *b = right;
-	return a->confidence != b->confidence
-	    ? (a->confidence > b->confidence) - (a->confidence < b->confidence)
-	    : a->right - b->right;
-}
-
 static void read_pilot(struct stage *stage, const struct lt_sample *sample)
 {
 	enum lt_use use = stage->plan->contract.method == LT_SPLIT ? LT_DEV : LT_CERT;
@@ -92,7 +84,7 @@ static void read_pilot(struct stage *stage, const struct lt_sample *sample)
 			if (!item->gap && item->use == use)
 				pilot[stage->pilot_count++] =
 				    (struct lt_outcome){ item->answers[tier].confidence, !item->wrong[tier] };
-		qsort(pilot, stage->pilot_count, sizeof *pilot, by_confidence);
+		qsort(pilot, stage->pilot_count, sizeof *pilot, lt_compare_outcomes);
 	}
 	stage->pilot_stride = sample->count;
 }

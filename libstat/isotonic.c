@@ -13,12 +13,6 @@ struct block {
 	size_t right, n;
 };
 
-static int by_confidence(const void *left, const void *right)
-{
-	const struct lt_outcome *a = left, *b = right;
-	return (a->confidence > b->confidence) - (a->confidence < b->confidence);
-}
-
 static size_t pool(const struct lt_outcome *sorted, size_t n, struct block *blocks)
 {
 	size_t count = 0;
@@ -54,7 +48,7 @@ bool lt_isotonic_fit(struct lt_calibrator *calibrator, const struct lt_outcome *
 	while (in_order < n && sorted[in_order - 1].confidence <= sorted[in_order].confidence)
 		in_order++;
 	if (in_order < n)
-		qsort(sorted, n, sizeof *sorted, by_confidence);
+		qsort(sorted, n, sizeof *sorted, lt_compare_outcomes);
 	size_t count = pool(sorted, n, blocks);
 
 	calibrator->x = LT_NEW(double, 2 * count);

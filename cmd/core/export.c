@@ -188,9 +188,7 @@ static void export_after_scanning(struct export_job *job)
 static void require_outside_labels(const struct lt_delivery *delivery)
 {
 	const json_t *result = delivery->permit->result;
-	size_t tested_without =
-	           lt_get_count(json_object_get(json_object_get(result, "metrics"), "sample"), "outside"),
-	       outside = 0;
+	size_t tested_without = lt_get_count(lt_result_sample(result), "outside"), outside = 0;
 	for (guint i = 0; i < delivery->people->items->len; i++)
 		outside += lt_people_item(delivery->people, i)->outside;
 	if (delivery->permit->certified && !delivery->permit->blocker && outside < tested_without)
@@ -210,7 +208,7 @@ static double bound_on_the_rest(const json_t *result, size_t tested, size_t rema
 static bool lacks_tested_labels(const struct lt_delivery *delivery)
 {
 	const LtPermit *permit = delivery->permit;
-	const json_t *sample = json_object_get(json_object_get(permit->result, "metrics"), "sample");
+	const json_t *sample = lt_result_sample(permit->result);
 	uint64_t drawn = g_ascii_strtoull(lt_get_string(sample, "draws_digest"), NULL, 16);
 	return permit->certified &&
 	    (delivery->accepted > lt_result_delivered(permit->result) ||

@@ -7,11 +7,6 @@
 #define PERCENT(share) lt_format_percent(share).text
 #define TERM(share) lt_format_term(share).text
 
-static double share_of(const struct lt_risk *risk, size_t items)
-{
-	return (double)items / (double)MAX(risk->evidence->corpus.items, 1);
-}
-
 static char *lane_name(const struct lt_risk *risk, const struct lt_lane *lane)
 {
 	const char *source = risk->judge->cascade->names->pdata[lane->tier],
@@ -58,7 +53,7 @@ static void state_claim(GString *out, const struct lt_risk *risk)
 		    "With %s confidence, at most %s of the %s accepted machine labels are wrong.",
 		    TERM(risk->confidence), TERM(risk->contract.error), COUNT(lt_delivered(&accepted)));
 	g_string_append_printf(
-	    out, " The rule covers %s of the corpus", PERCENT(share_of(risk, accepted.items)));
+	    out, " The rule covers %s of the corpus", PERCENT(lt_risk_share(risk, accepted.items)));
 	if (verdict->lane_count == 1 && !risk->contract.per_class && verdict->lanes[0].chosen->threshold > 0)
 		g_string_append_printf(out, ": answers with a confidence of at least %s",
 		    lt_format_number(verdict->lanes[0].chosen->threshold).text);

@@ -41,9 +41,9 @@ const char *lt_lane_class(const struct lt_risk *risk, const struct lt_lane *lane
 	return risk->contract.per_class && known ? known->spelling.text.at : NULL;
 }
 
-static json_t *share_of(const struct lt_risk *risk, size_t items)
+double lt_risk_share(const struct lt_risk *risk, size_t items)
 {
-	return lt_json_figure((double)items / (double)MAX(risk->evidence->corpus.items, 1));
+	return (double)items / (double)MAX(risk->evidence->corpus.items, 1);
 }
 
 static json_t *describe_set(const struct lt_risk *risk, const struct lt_lane *lane, const struct lt_set *set)
@@ -53,7 +53,8 @@ static json_t *describe_set(const struct lt_risk *risk, const struct lt_lane *la
 	return json_pack("{s:s, s:s?, s:f, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "source",
 	    risk->judge->cascade->names->pdata[lane->tier], "class", lt_lane_class(risk, lane), "threshold",
 	    set->threshold, "n", lt_json_count(set->n + lost), "errors", lt_json_count(set->errors + lost),
-	    "items", lt_json_count(set->items), "coverage", share_of(risk, set->items), "upper",
+	    "items", lt_json_count(set->items), "coverage", lt_json_figure(lt_risk_share(risk, set->items)),
+	    "upper",
 	    lt_json_figure(set->unequal ? NAN : lt_binom_upper(set->errors + lost, set->n + lost, level)),
 	    "level", lt_json_figure(set->level > 0 ? set->level : NAN), "p",
 	    lt_json_figure(set->level > 0 ? set->p : NAN), "passed", set->passed);
@@ -78,7 +79,8 @@ static json_t *metrics_of(const struct lt_risk *risk)
 	       *failed = json_array(), *curve = json_array();
 	for (size_t tier = 0; tier < cascade->tiers; tier++) {
 		struct lt_set accepted = lt_accepted(verdict, tier);
-		json_object_set_new(shares, cascade->names->pdata[tier], share_of(risk, accepted.items));
+		json_object_set_new(
+		    shares, cascade->names->pdata[tier], lt_json_figure(lt_risk_share(risk, accepted.items)));
 		json_object_set_new(
 		    delivered, cascade->names->pdata[tier], lt_json_count(lt_delivered(&accepted)));
 	}
@@ -93,9 +95,10 @@ static json_t *metrics_of(const struct lt_risk *risk)
 	struct lt_set accepted = lt_accepted(verdict, SIZE_MAX);
 	g_autoptr(GPtrArray) untested = lt_untested_classes(risk);
 	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "coverage",
-	    share_of(risk, accepted.items), "accepted_by_tier", shares, "delivered_by_source", delivered,
-	    "measured_error", lt_json_figure(accepted.n ? (double)accepted.errors / (double)accepted.n : NAN),
-	    "lowest_error", lt_json_figure(verdict->outlook.lowest_error), "sample",
+	    lt_json_figure(lt_risk_share(risk, accepted.items)), "accepted_by_tier", shares,
+	    "delivered_by_source", delivered, "measured_error",
+	    lt_json_figure(accepted.n ? (double)accepted.errors / (double)accepted.n : NAN), "lowest_error",
+	    lt_json_figure(verdict->outlook.lowest_error), "sample",
 	    describe_sample(risk->evidence, risk->people), "thresholds", thresholds, "failed_thresholds",
 	    failed, "untested_classes", lt_json_strings(untested), "curve", curve);
 }

@@ -52,4 +52,7 @@ char *lt_risk_statement(const struct lt_risk *risk);
 char *lt_legacy_statement(const struct lt_risk *risk, double threshold);
 void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes);
 
+/* That many items as a share of the corpus. */
+double lt_risk_share(const struct lt_risk *risk, size_t items);
+
 #endif

@@ -93,8 +93,7 @@ static void add_verdict(struct lt_page_block *verdicts, const json_t *result, co
 
 static void add_next_step(struct lt_page_block *steps, const json_t *result, const json_t *results)
 {
-	const json_t *projection = json_object_get(result, "projection"),
-	             *sample = json_object_get(json_object_get(result, "metrics"), "sample");
+	const json_t *projection = json_object_get(result, "projection"), *sample = lt_result_sample(result);
 	g_autofree char *contract = name_of(result);
 	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
 	size_t needed = lt_get_count(projection, "labels_needed"), gaps = lt_get_count(sample, "gaps");

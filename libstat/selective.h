@@ -8,11 +8,21 @@
 
 enum lt_method { LT_POOLED, LT_SPLIT };
 
+/* Another contract on the same schema. */
+struct lt_partner {
+	double error, alpha;
+	const struct lt_sample *sample; /* the same items in the same order; only `wrong` may differ */
+};
+
 struct lt_risk_contract {
 	double error;
 	double alpha; /* the chance of a false claim that this look may spend */
 	bool per_class;
 	enum lt_method method; /* LT_POOLED takes one tier, and a sample with no LT_DEV items */
+	/* A set passes only if the test of each of these does too. Whichever of the contracts is run, with
+	 * the others as its partners, the rule is the same; the counts and p-values are its own. */
+	const struct lt_partner *partners;
+	size_t partner_count;
 };
 
 /* A candidate: the items of a lane whose confidence reaches a threshold. */

@@ -7,8 +7,6 @@
 #include "libio/result.h"
 #include "libstat/tails.h"
 
-const char *const lt_method_names[] = { "pooled", "split", NULL };
-
 bool lt_lane_accepts(const struct lt_verdict *verdict, const struct lt_lane *lane)
 {
 	return lt_rule_gate(&verdict->rule, lane->tier, lane->label)->accepts;

@@ -2,12 +2,10 @@
 #ifndef LT_RISK_H
 #define LT_RISK_H
 
+#include "cmd/core/contract.h"
 #include "cmd/core/evidence.h"
 #include "cmd/core/join.h"
 #include "libstat/selective.h"
-
-extern const char *const lt_method_names[];
-#define LT_METHOD_BY_LABELS 2
 
 struct lt_risk_request {
 	double error;     /* NaN for no selective_risk contract */

@@ -1,0 +1,10 @@
+/* A first config, for a file of predictions. Any fault ends the program. */
+#ifndef LT_INIT_H
+#define LT_INIT_H
+
+#include "cmd/core/options.h"
+
+/* Scans options->files, and writes a commented config to options->output, which must not exist yet. */
+void lt_write_first_config(struct lt_options *options, double error, uint64_t seed);
+
+#endif

@@ -83,4 +83,9 @@ GPtrArray *lt_list_option(const char *name, const char *text);
 /* Checks that the text is UTF-8, and gives it back. */
 const char *lt_text_option(const char *name, const char *text);
 
+/* The same checks for a value from anywhere. A message starts with the subject, such as "--error". */
+double lt_number_value(const char *subject, const char *text, enum lt_range range);
+uint64_t lt_count_value(const char *subject, const char *text, uint64_t least, uint64_t most);
+size_t lt_choice_value(const char *subject, const char *text, const char *const *choices);
+
 #endif

@@ -57,4 +57,7 @@ const struct lt_source *lt_config_source(const LtConfig *config, const char *id)
 /* A new path, for a name in the config's folder. */
 char *lt_config_path(const LtConfig *config, const char *name);
 
+/* A new pattern that matches only this path. */
+char *lt_glob_escape(const char *path);
+
 #endif

@@ -83,13 +83,14 @@ static int by_number_then_text(const void *left, const void *right)
 
 bool lt_append_scheme(GString *out, const LtIndex *index, const char *schema)
 {
+	static const char number[] =
+	    "number    # a label within 5% of the scale counts as right\n"
+	    "    # The scale is the range of the machine's answers, unless you give its ends:\n"
+	    "    # min_value: 0\n"
+	    "    # max_value: 100\n";
 	static const char *const types[] = {
 		[LT_WORD] = "radio    # or likert, if the labels are steps of a scale\n",
-		[LT_NUMBER] =
-		    "number    # a label within 5% of the scale counts as right\n"
-		    "    # The scale is the range of the machine's answers, unless you give its ends:\n"
-		    "    # min_value: 0\n"
-		    "    # max_value: 100\n",
+		[LT_NUMBER] = number,
 		[LT_SET] = "multiselect\n",
 		[LT_STRUCTURE] = "text    # the labels are JSON structures, which cannot be scored\n",
 	};

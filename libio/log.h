@@ -23,6 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtLog, lt_log_free)
 const char *lt_log_note(const LtLog *log);
 
 const char *lt_log_path(const LtLog *log);
+const char *lt_log_record_path(const LtLog *log);
 size_t lt_log_length(const LtLog *log);
 
 /* Of the last entry, in hex; 64 zeros if there is none. */
@@ -31,6 +32,10 @@ const char *lt_log_last_hash(const LtLog *log);
 /* The entry at a place from 0, which lasts as long as the log and must not be changed. It is parsed when it
  * is first asked for. */
 json_t *lt_log_entry(LtLog *log, size_t place, GError **error);
+
+/* For one pass over a long log: a new reference to an entry that the log does not keep, and its hash. */
+json_t *lt_log_parse_entry(const LtLog *log, size_t place, GError **error);
+const char *lt_log_hash(const LtLog *log, size_t place);
 
 /* Appends an entry with `entry`, `previous`, `time`, `event`, and then the members of `body`, which it takes
  * over. It is synced, and then recorded. On failure the log is as it was, or has the whole entry. */

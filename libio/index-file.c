@@ -3,23 +3,13 @@
 #include <inttypes.h>
 
 #include "libio/document.h"
-#include "libio/hash.h"
+#include "libio/index-loading.h"
 
-#define MAGIC "\x89LTINDEX"
 enum { FORMAT = 1, ENTRY_WORDS = 3, BATCH_ENTRIES = 8192 };
-
-/* Everything before the last word goes through the checksum. */
-struct channel {
-	XXH3_state_t checksum;
-	LtOutput *output;
-	LtInput *input;
-	GString *bytes;
-	GError **error;
-};
 
 bool lt_is_stored_index(const LtInput *input)
 {
-	return lt_input_starts(input, MAGIC);
+	return lt_input_starts(input, LT_INDEX_MAGIC);
 }
 
 static json_t *describe_stream(const struct lt_stream *stream)
@@ -44,8 +34,16 @@ static json_t *describe_stream(const struct lt_stream *stream)
 static json_t *describe(const LtIndex *index)
 {
 	json_t *streams = json_array(), *parts = json_array(), *kept = json_array();
-	for (guint i = 0; i < index->streams->len; i++)
-		json_array_append_new(streams, describe_stream(index->streams->pdata[i]));
+	for (guint i = 0; i < index->streams->len; i++) {
+		const struct lt_stream *stream = index->streams->pdata[i];
+		json_t *described = describe_stream(stream);
+		/* These depend on how the rows were read, so a plain index leaves them out. */
+		if (index->about) {
+			json_object_set_new(described, "has_fields", json_boolean(stream->has_fields));
+			json_object_set_new(described, "respelled", json_boolean(stream->respelled));
+		}
+		json_array_append_new(streams, described);
+	}
 	for (guint i = 0; i < index->parts->len; i++) {
 		const struct lt_part *part = index->parts->pdata[i];
 		json_array_append_new(parts, json_pack("[i, s]", (int)part->stream->code, part->group));
@@ -56,8 +54,8 @@ static json_t *describe(const LtIndex *index)
 		    json_pack("[s, i, s, s]", lt_request_of(row->key).text, (int)row->stream->code,
 		        row->label, row->row));
 	}
-	return json_pack(
-	    "{s:s*, s:o, s:o, s:o}", "by", index->by, "streams", streams, "parts", parts, "kept", kept);
+	return json_pack("{s:O*, s:s*, s:o, s:o, s:o}", "about", index->about, "by", index->by, "streams",
+	    streams, "parts", parts, "kept", kept);
 }
 
 static void put_word(GString *bytes, uint64_t word)
@@ -66,7 +64,7 @@ static void put_word(GString *bytes, uint64_t word)
 	lt_append(bytes, (struct lt_text){ (const char *)&word, sizeof word });
 }
 
-static bool send(struct channel *channel)
+static bool send(struct lt_channel *channel)
 {
 	struct lt_text bytes = lt_text_in(channel->bytes);
 	XXH3_64bits_update(&channel->checksum, bytes.at, bytes.length);
@@ -76,11 +74,14 @@ static bool send(struct channel *channel)
 
 bool lt_index_store(const LtIndex *index, LtOutput *output, GError **error)
 {
-	g_autoptr(GString) bytes = g_string_new(MAGIC), header = g_string_new(NULL);
-	struct channel channel = { .output = output, .bytes = bytes, .error = error };
+	g_autoptr(GString) bytes = g_string_new(LT_INDEX_MAGIC), header = g_string_new(NULL);
+	struct lt_channel channel = { .output = output, .bytes = bytes, .error = error };
 	XXH3_64bits_reset(&channel.checksum);
 	json_auto_t *description = describe(index);
 	lt_document_append(header, description, false);
+	/* Entries must be aligned if they are to be mapped. */
+	while (header->len % sizeof(uint64_t) != 0)
+		g_string_insert_c(header, (gssize)header->len - 1, ' ');
 	put_word(bytes, FORMAT);
 	put_word(bytes, header->len);
 	lt_append(bytes, lt_text_in(header));
@@ -103,36 +104,19 @@ bool lt_index_store(const LtIndex *index, LtOutput *output, GError **error)
 	return send(&channel);
 }
 
-/* A stored stream and part, in the terms of the index that they are loaded into. */
-struct stored_stream {
-	struct lt_stream *stream;
-	bool overflowed;
-	size_t class_count;
-	uint32_t *codes; /* by stored code */
-};
-
-struct stored_part {
-	const struct stored_stream *stored;
-	uint32_t code;
-};
-
-struct loading {
-	struct channel channel;
-	LtIndex *index;
-	LtIndexer *indexer;
-	struct stored_stream *streams;
-	struct stored_part *parts;
-	size_t stream_count, part_count;
-};
-
-static bool damaged(const struct channel *channel)
+static bool damaged(const struct lt_channel *channel)
 {
 	return lt_fail(channel->error, "%s: the index is damaged or cut short; make it again with lt-scan",
 	    lt_input_name(channel->input));
 }
 
+bool lt_loading_damaged(const struct lt_loading *loading)
+{
+	return damaged(&loading->channel);
+}
+
 /* Reads in steps, so that a damaged length does not reserve the memory that it asks for. */
-static bool receive(struct channel *channel, uint64_t length)
+static bool receive(struct lt_channel *channel, uint64_t length)
 {
 	GString *bytes = channel->bytes;
 	for (bytes->len = 0; bytes->len < length;) {
@@ -152,7 +136,7 @@ static uint64_t word_at(const GString *bytes, size_t place)
 	return GUINT64_FROM_LE(word);
 }
 
-static bool load_classes(struct loading *loading, struct stored_stream *stored, json_t *classes)
+static bool load_classes(struct lt_loading *loading, struct lt_stored_stream *stored, json_t *classes)
 {
 	g_autoptr(GString) canonical = g_string_new(NULL);
 	stored->class_count = json_array_size(classes);
@@ -171,7 +155,7 @@ static bool load_classes(struct loading *loading, struct stored_stream *stored, 
 }
 
 /* A stream is made along with its first part. */
-static bool load_stream(struct loading *loading, struct stored_stream *stored, json_t *json)
+static bool load_stream(struct lt_loading *loading, struct lt_stored_stream *stored, json_t *json)
 {
 	struct lt_tally tally = LT_NO_ROWS;
 	json_int_t rows, with_confidence, outside;
@@ -185,7 +169,7 @@ static bool load_stream(struct loading *loading, struct stored_stream *stored, j
 		return damaged(&loading->channel);
 	if (!stored->stream->scheme)
 		return true;
-	if (overflowed && stored->stream->scheme->labels)
+	if (overflowed && stored->stream->scheme->labels && !loading->same_schemes)
 		return lt_fail(loading->channel.error,
 		    "%s: the index has too many distinct labels to match them to --scheme-labels; give the predictions instead",
 		    lt_input_name(loading->channel.input));
@@ -202,7 +186,7 @@ static bool load_stream(struct loading *loading, struct stored_stream *stored, j
 	return load_classes(loading, stored, classes);
 }
 
-static bool load_part(struct loading *loading, struct stored_part *part, json_t *json, json_t *streams)
+static bool load_part(struct lt_loading *loading, struct lt_stored_part *part, json_t *json, json_t *streams)
 {
 	int code;
 	const char *schema, *source, *group;
@@ -216,11 +200,11 @@ static bool load_part(struct loading *loading, struct stored_part *part, json_t 
 		return lt_fail(loading->channel.error, "%s: more sources, schemas or groups than the limit",
 		    lt_input_name(loading->channel.input));
 	loading->streams[code].stream = made->stream;
-	*part = (struct stored_part){ &loading->streams[code], made->code };
+	*part = (struct lt_stored_part){ &loading->streams[code], made->code };
 	return true;
 }
 
-static bool load_kept(struct loading *loading, json_t *json)
+static bool load_kept(struct lt_loading *loading, json_t *json)
 {
 	struct lt_kept kept = { 0 };
 	const char *request;
@@ -233,9 +217,11 @@ static bool load_kept(struct loading *loading, json_t *json)
 	return true;
 }
 
-static bool load_header(struct loading *loading)
+bool lt_loading_begin(struct lt_loading *loading, LtInput *input, GError **error)
 {
-	struct channel *channel = &loading->channel;
+	struct lt_channel *channel = &loading->channel;
+	*channel = (struct lt_channel){ .input = input, .bytes = g_string_new(NULL), .error = error };
+	XXH3_64bits_reset(&channel->checksum);
 	if (!receive(channel, 3 * sizeof(uint64_t)))
 		return false;
 	if (word_at(channel->bytes, 1) != FORMAT)
@@ -245,11 +231,28 @@ static bool load_header(struct loading *loading)
 		    lt_input_name(channel->input), word_at(channel->bytes, 1), FORMAT);
 	if (!receive(channel, word_at(channel->bytes, 2)))
 		return false;
-	json_auto_t *header = json_loadb(channel->bytes->str, channel->bytes->len, 0, NULL);
+	loading->partitions_at = 3 * sizeof(uint64_t) + channel->bytes->len;
+	loading->header = json_loadb(channel->bytes->str, channel->bytes->len, 0, NULL);
+	return loading->header || damaged(channel);
+}
+
+void lt_loading_clear(struct lt_loading *loading)
+{
+	for (size_t i = 0; i < loading->stream_count; i++)
+		g_free(loading->streams[i].codes);
+	g_free(loading->streams);
+	g_free(loading->parts);
+	json_decref(loading->header);
+	g_string_free(loading->channel.bytes, TRUE);
+}
+
+bool lt_load_header(struct lt_loading *loading)
+{
+	struct lt_channel *channel = &loading->channel;
 	json_t *streams, *parts, *kept;
 	const char *by = "";
-	if (json_unpack(header, "{s?s, s:o, s:o, s:o}", "by", &by, "streams", &streams, "parts", &parts,
-	        "kept", &kept) != 0)
+	if (json_unpack(loading->header, "{s?s, s:o, s:o, s:o}", "by", &by, "streams", &streams, "parts",
+	        &parts, "kept", &kept) != 0)
 		return damaged(channel);
 	if (loading->index->by && !lt_same_name(lt_text_of(by), lt_text_of(loading->index->by)))
 		return lt_fail(channel->error,
@@ -257,9 +260,9 @@ static bool load_header(struct loading *loading)
 		    lt_input_name(channel->input), loading->index->by, loading->index->by);
 
 	loading->stream_count = json_array_size(streams);
-	loading->streams = g_new0(struct stored_stream, loading->stream_count);
+	loading->streams = g_new0(struct lt_stored_stream, loading->stream_count);
 	loading->part_count = json_array_size(parts);
-	loading->parts = g_new0(struct stored_part, loading->part_count);
+	loading->parts = g_new0(struct lt_stored_part, loading->part_count);
 	bool ok = true;
 	for (size_t i = 0; ok && i < loading->part_count; i++)
 		ok = load_part(loading, &loading->parts[i], json_array_get(parts, i), streams);
@@ -270,7 +273,7 @@ static bool load_header(struct loading *loading)
 	return ok;
 }
 
-static bool load_entry(struct loading *loading, size_t partition, size_t place)
+static bool load_entry(struct lt_loading *loading, size_t partition, size_t place)
 {
 	const GString *bytes = loading->channel.bytes;
 	uint64_t confidence = word_at(bytes, ENTRY_WORDS * place + 1),
@@ -279,16 +282,14 @@ static bool load_entry(struct loading *loading, size_t partition, size_t place)
 		.label = (uint32_t)codes,
 		.tag = (uint32_t)(codes >> 32) };
 	memcpy(&entry.confidence, &confidence, sizeof confidence);
-	if (lt_entry_part(&entry) >= loading->part_count || !(entry.confidence >= 0 && entry.confidence <= 1))
+	if (!lt_entry_is_sound(loading, &entry))
 		return false;
-	const struct stored_part *part = &loading->parts[lt_entry_part(&entry)];
+	const struct lt_stored_part *part = &loading->parts[lt_entry_part(&entry)];
 	struct lt_stream *stream = part->stored->stream;
 	if (!stream->scheme)
 		return true;
 
 	uint32_t label = entry.label;
-	if (label & LT_UNLISTED ? !part->stored->overflowed : label > part->stored->class_count)
-		return false;
 	if (!(label & LT_UNLISTED))
 		entry.label = part->stored->codes[label];
 	else if (!lt_scheme_fits(stream->scheme, lt_unlisted_kind(label), lt_coarse_number(label)))
@@ -299,9 +300,9 @@ static bool load_entry(struct loading *loading, size_t partition, size_t place)
 	return true;
 }
 
-static bool load_partition(struct loading *loading, size_t partition)
+static bool load_partition(struct lt_loading *loading, size_t partition)
 {
-	struct channel *channel = &loading->channel;
+	struct lt_channel *channel = &loading->channel;
 	if (!receive(channel, sizeof(uint64_t)))
 		return false;
 	for (uint64_t left = word_at(channel->bytes, 0); left > 0;) {
@@ -316,7 +317,7 @@ static bool load_partition(struct loading *loading, size_t partition)
 	return true;
 }
 
-static bool load_checksum(struct channel *channel)
+static bool load_checksum(struct lt_channel *channel)
 {
 	uint64_t checksum = XXH3_64bits_digest(&channel->checksum);
 	if (!receive(channel, sizeof checksum))
@@ -326,19 +327,19 @@ static bool load_checksum(struct channel *channel)
 	return more >= 0 && ((matches && more == 0) || damaged(channel));
 }
 
+bool lt_load_entries(struct lt_loading *loading)
+{
+	for (size_t p = 0; p < LT_PARTITIONS; p++)
+		if (!load_partition(loading, p))
+			return false;
+	return load_checksum(&loading->channel);
+}
+
 bool lt_index_load(LtIndex *index, LtIndexer *indexer, LtInput *input, GError **error)
 {
-	g_autoptr(GString) bytes = g_string_new(NULL);
-	struct loading loading = { .channel = { .input = input, .bytes = bytes, .error = error },
-		.index = index,
-		.indexer = indexer };
-	XXH3_64bits_reset(&loading.channel.checksum);
-	bool ok = load_header(&loading);
-	for (size_t p = 0; ok && p < LT_PARTITIONS; p++)
-		ok = load_partition(&loading, p);
-	for (size_t i = 0; i < loading.stream_count; i++)
-		g_free(loading.streams[i].codes);
-	g_free(loading.streams);
-	g_free(loading.parts);
-	return ok && load_checksum(&loading.channel);
+	struct lt_loading loading = { .index = index, .indexer = indexer };
+	bool ok =
+	    lt_loading_begin(&loading, input, error) && lt_load_header(&loading) && lt_load_entries(&loading);
+	lt_loading_clear(&loading);
+	return ok;
 }

@@ -8,10 +8,20 @@
 
 bool lt_is_stored_index(const LtInput *input);
 
-/* Writes a finished index. The bytes depend only on the set of rows. */
+/* Writes a finished index. Unless it has `about`, the bytes depend only on the set of rows. */
 bool lt_index_store(const LtIndex *index, LtOutput *output, GError **error);
 
 /* Adds a stored index to one that is being built, as if its rows were read again. */
 bool lt_index_load(LtIndex *index, LtIndexer *indexer, LtInput *input, GError **error);
+
+/* Maps a plain file that lt_index_store wrote into an empty index, which is then finished and read-only. The
+ * index's schemes must be those that it was made with. Without `check`, the checksum and the entries are
+ * trusted. A file whose entries cannot be used as they lie, such as one with no padding, is loaded instead.
+ */
+bool lt_index_map(LtIndex *index, const char *path, bool check, GError **error);
+
+/* A new reference to a stored index's `about`; NULL if the file is missing, its header is damaged, or it has
+ * none. Only the header is read, so the checksum is not compared. */
+json_t *lt_index_about(const char *path);
 
 #endif

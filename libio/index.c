@@ -66,6 +66,8 @@ void lt_index_free(LtIndex *index)
 {
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
 		g_array_unref(index->partitions[p].blocks);
+	g_clear_pointer(&index->mapping, g_mapped_file_unref);
+	json_decref(index->about);
 	g_ptr_array_unref(index->slabs);
 	g_hash_table_unref(index->part_of);
 	g_hash_table_unref(index->stream_of);

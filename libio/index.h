@@ -3,6 +3,7 @@
 #ifndef LT_INDEX_H
 #define LT_INDEX_H
 
+#include <jansson.h>
 #include <math.h>
 #include <pthread.h>
 
@@ -97,6 +98,7 @@ typedef struct lt_index {
 	GPtrArray *schemes; /* LtScheme: the schemas to read */
 	const char *by;     /* the column that groups are from, or NULL */
 	bool keeps_fields;  /* if not, a kept row is {}, and only its label is known */
+	json_t *about;      /* owned, or NULL: whatever its maker wants stored with it */
 	/* Once finished, these are sorted by their names, whatever order the rows came in. */
 	GPtrArray *streams, *parts;
 	GArray *kept;
@@ -106,7 +108,8 @@ typedef struct lt_index {
 	GStringChunk *strings;
 	GHashTable *stream_of, *part_of;
 	GPtrArray *slabs;
-	size_t blocks_left; /* in the last slab */
+	size_t blocks_left;   /* in the last slab */
+	GMappedFile *mapping; /* if not NULL, the blocks lie in it, and cannot be written to */
 } LtIndex;
 
 /* The schemes must outlive the index. One with no name stands for every schema. */

@@ -1,4 +1,5 @@
 /* The index against a plain list of the same synthetic rows. */
+#include "libio/hash.h"
 #include "libio/index-file.h"
 #include "libio/table.h"
 #include "t/random.h"
@@ -106,13 +107,29 @@ static LtIndex *scan(const struct corpus *corpus, size_t first, size_t end, size
 	return index;
 }
 
-static GString *finish_and_store(LtIndex *index, size_t threads)
+static GString *store(const LtIndex *index)
 {
-	g_assert_cmpuint(lt_index_finish(index, threads).count, ==, 0);
 	g_autofree char *path = scratch_path("stored");
 	g_autoptr(LtOutput) output = lt_output_open(path, NULL);
 	g_assert_true(lt_index_store(index, output, NULL) && lt_output_commit(output, NULL));
 	return contents_of(path);
+}
+
+static GString *finish_and_store(LtIndex *index, size_t threads)
+{
+	g_assert_cmpuint(lt_index_finish(index, threads).count, ==, 0);
+	return store(index);
+}
+
+/* NULL if the bytes are refused. */
+static LtIndex *map(GPtrArray *schemes, const char *by, struct lt_text stored, bool check)
+{
+	g_autofree char *path = scratch_file("mapped", stored);
+	g_autoptr(GError) error = NULL;
+	g_autoptr(LtIndex) index = lt_index_new(schemes, by);
+	bool mapped = lt_index_map(index, path, check, &error);
+	g_assert_true(mapped == !error);
+	return mapped ? g_steal_pointer(&index) : NULL;
 }
 
 static bool load(LtIndex *index, struct lt_text stored)
@@ -196,13 +213,22 @@ static void assert_matches(const LtIndex *index, const struct corpus *corpus)
 	g_assert_cmpuint(outside, ==, structures);
 }
 
-/* One scan, a scan of another row order on more threads, and stored shards all give one index. */
+/* One scan, a scan of another row order on more threads, a mapping and stored shards all give one index. */
 static void assert_every_way_agrees(struct corpus *corpus, GRand *random)
 {
 	size_t count = corpus->rows->len;
 	g_autoptr(LtIndex) plain = scan(corpus, 0, count, 1);
 	g_autoptr(GString) want = finish_and_store(plain, 1);
 	assert_matches(plain, corpus);
+
+	for (int check = 0; check < 2; check++) {
+		g_autoptr(LtIndex) mapped = map(corpus->schemes, "group", lt_text_in(want), check);
+		g_assert(mapped);
+		g_assert_true(mapped->mapping && !mapped->about);
+		assert_matches(mapped, corpus);
+		g_autoptr(GString) from_mapping = store(mapped);
+		g_assert_true(g_string_equal(from_mapping, want));
+	}
 
 	shuffle(corpus, random);
 	g_autoptr(LtIndex) threaded = scan(corpus, 0, count, MOST_THREADS);
@@ -292,11 +318,129 @@ static void test_any_damage_is_refused(void)
 		g_autoptr(LtIndex) cut = lt_index_new(corpus.schemes, "group"),
 		                   flipped = lt_index_new(corpus.schemes, "group");
 		g_assert_false(load(cut, (struct lt_text){ stored->str, at }));
+		g_assert_null(map(corpus.schemes, "group", (struct lt_text){ stored->str, at }, false));
 		char sound = stored->str[at];
 		stored->str[at] = (char)(sound ^ (1 << below(random, 8)));
 		g_assert_false(load(flipped, lt_text_in(stored)));
+		g_assert_null(map(corpus.schemes, "group", lt_text_in(stored), true));
 		stored->str[at] = sound;
 	}
+	clear_corpus(&corpus);
+}
+
+static void assert_maps_as_it_loads(GPtrArray *schemes, const char *by, const GString *stored, bool in_place)
+{
+	g_autoptr(LtIndex) loaded = lt_index_new(schemes, by),
+	                   mapped = map(schemes, by, lt_text_in(stored), true);
+	g_assert_true(load(loaded, lt_text_in(stored)));
+	g_assert(mapped);
+	g_assert_true(in_place == (mapped->mapping != NULL));
+	g_autoptr(GString) want = finish_and_store(loaded, 1), got = store(mapped);
+	g_assert_true(g_string_equal(got, want));
+}
+
+static void set_word(GString *stored, size_t at, uint64_t word)
+{
+	word = GUINT64_TO_LE(word);
+	memcpy(stored->str + at, &word, sizeof word);
+}
+
+static void renew_checksum(GString *stored)
+{
+	set_word(stored, stored->len - 8, XXH3_64bits(stored->str, stored->len - 8));
+}
+
+static void test_map_or_copy(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	struct corpus corpus = random_corpus(random, 300), narrow = new_corpus();
+	g_autoptr(LtIndex) index = scan(&corpus, 0, corpus.rows->len, 1);
+	g_autoptr(GString) stored = finish_and_store(index, 1);
+	assert_maps_as_it_loads(corpus.schemes, "group", stored, true);
+	assert_maps_as_it_loads(corpus.schemes, NULL, stored, false);
+	g_assert_true(lt_scheme_list(narrow.schemes->pdata[0], "dog"));
+	assert_maps_as_it_loads(narrow.schemes, "group", stored, false);
+
+	/* With no schemes, every stream is passed over. */
+	struct corpus unwanted = { corpus.rows, g_ptr_array_new() };
+	assert_maps_as_it_loads(unwanted.schemes, "group", stored, false);
+	g_autoptr(LtIndex) passed_over = scan(&unwanted, 0, corpus.rows->len, 1);
+	g_autoptr(GString) names_only = finish_and_store(passed_over, 1);
+	assert_maps_as_it_loads(unwanted.schemes, "group", names_only, true);
+	g_ptr_array_unref(unwanted.schemes);
+
+	size_t header_length = strcspn(stored->str + 24, "\n") + 1;
+	g_string_erase(stored, (gssize)(24 + header_length - 1), 1);
+	set_word(stored, 16, header_length - 1);
+	renew_checksum(stored);
+	assert_maps_as_it_loads(corpus.schemes, "group", stored, false);
+	clear_corpus(&narrow);
+	clear_corpus(&corpus);
+}
+
+/* A right checksum does not excuse an entry that the header does not allow. */
+static void test_check_looks_at_entries(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	struct corpus corpus = random_corpus(random, 3000);
+	g_autoptr(LtIndex) index = scan(&corpus, 0, corpus.rows->len, 1);
+	g_assert_cmpuint(lt_index_finish(index, 1).count, ==, 0);
+	struct lt_entry *entry = lt_partition_at(&index->partitions[7], 0), sound = *entry;
+	const struct lt_entry unsound[] = {
+		{ UINT64_MAX, sound.confidence, sound.label, sound.tag },
+		{ sound.hash, NAN, sound.label, sound.tag },
+		{ sound.hash, sound.confidence, 99, sound.tag },
+		{ sound.hash, sound.confidence, LT_UNLISTED, sound.tag },
+		{ sound.hash, sound.confidence, sound.label, sound.tag + 99 },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(unsound); i++) {
+		*entry = unsound[i];
+		g_autoptr(GString) stored = store(index);
+		g_assert_null(map(corpus.schemes, "group", lt_text_in(stored), true));
+		g_autoptr(LtIndex) trusted = map(corpus.schemes, "group", lt_text_in(stored), false);
+		g_assert_nonnull(trusted);
+	}
+	clear_corpus(&corpus);
+}
+
+static json_t *about_of(struct lt_text stored)
+{
+	g_autofree char *path = scratch_file("about", stored);
+	return lt_index_about(path);
+}
+
+static void test_about(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	struct corpus corpus = random_corpus(random, 10);
+	g_autoptr(LtIndex) index = scan(&corpus, 0, corpus.rows->len, 1);
+	g_autoptr(GString) plain = finish_and_store(index, 1);
+	((struct lt_stream *)index->streams->pdata[0])->has_fields = true;
+	((struct lt_stream *)index->streams->pdata[1])->respelled = true;
+	g_autoptr(GString) still_plain = store(index);
+	g_assert_true(g_string_equal(still_plain, plain));
+
+	index->about = json_pack("{s:[s, f]}", "files", "a.csv", 0.1 + 0.2);
+	g_autoptr(GString) stored = store(index);
+	g_autoptr(LtIndex) mapped = map(corpus.schemes, "group", lt_text_in(stored), true);
+	g_assert(mapped);
+	g_assert_true(json_equal(mapped->about, index->about));
+	for (guint i = 0; i < mapped->streams->len; i++) {
+		const struct lt_stream *stream = mapped->streams->pdata[i];
+		g_assert_true(stream->has_fields == (i == 0) && stream->respelled == (i == 1));
+	}
+	g_autoptr(LtIndex) loaded = lt_index_new(corpus.schemes, "group");
+	g_assert_true(load(loaded, lt_text_in(stored)));
+	g_autoptr(GString) copied = finish_and_store(loaded, 1);
+	g_assert_true(g_string_equal(copied, plain));
+
+	json_auto_t *about = about_of(lt_text_in(stored));
+	g_assert_true(json_equal(about, index->about));
+	g_assert_null(about_of(lt_text_in(plain)));
+	g_assert_null(about_of((struct lt_text){ stored->str, 60 }));
+	g_assert_null(about_of(lt_text_of("id,label\n")));
+	g_autofree char *absent = scratch_path("absent");
+	g_assert_null(lt_index_about(absent));
 	clear_corpus(&corpus);
 }
 
@@ -311,5 +455,8 @@ int main(int argc, char **argv)
 	    "/index/overflow/in-a-shard", GSIZE_TO_POINTER(LT_MAX_CLASSES + 10000), test_overflow);
 	g_test_add_func("/index/duplicates", test_duplicates);
 	g_test_add_func("/index/any-damage-is-refused", test_any_damage_is_refused);
+	g_test_add_func("/index/map-or-copy", test_map_or_copy);
+	g_test_add_func("/index/check-looks-at-entries", test_check_looks_at_entries);
+	g_test_add_func("/index/about", test_about);
 	return run_in_scratch_folder();
 }

@@ -3,7 +3,8 @@
 # shellcheck disable=SC2154 # bats sets $stderr
 load helpers
 
-programs=(lt-sample lt-split lt-resolve lt-scan lt-calibrate lt-certify lt-ppi lt-alttest lt-dist lt-budget lt-export lt-cert-report)
+programs=(lt-sample lt-split lt-resolve lt-scan lt-calibrate lt-certify lt-ppi lt-alttest lt-dist lt-budget lt-export lt-cert-report
+	lt-looks)
 
 @test "--help has an example, and --version the version" {
 	for program in "${programs[@]}"; do

@@ -1,6 +1,7 @@
 #include "libstat/lanes.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "libstat/memory.h"
 #include "libstat/order.h"
@@ -44,6 +45,15 @@ static void measure_classes(struct lt_trial *trial, struct class_size *sizes)
 	qsort(sizes, corpus->classes, sizeof *sizes, largest_first);
 }
 
+double lt_fewest_for_all(const struct lt_trial *trial, double level)
+{
+	double fewest = lt_fewest_labels(trial->contract->error, lt_party_level(trial, 0, level));
+	for (size_t party = 1; party < lt_parties(trial); party++)
+		fewest = fmax(fewest,
+		    lt_fewest_labels(lt_party(trial, party).error, lt_party_level(trial, party, level)));
+	return fewest;
+}
+
 /* The most classes, largest first, that each expect enough labels to pass. The largest is always
  * taken, so that a sample too small for any still gets a projection. */
 static size_t testable_classes(const struct lt_trial *trial, const struct class_size *sizes, double level)
@@ -52,7 +62,7 @@ static size_t testable_classes(const struct lt_trial *trial, const struct class_
 	for (; count < trial->corpus->classes; count++) {
 		double share = (double)sizes[count].items / (double)trial->corpus->items;
 		double expected = trial->unequal ? (double)sizes[count].drawn : share * (double)trial->cert;
-		if (!(expected >= lt_fewest_labels(trial->contract->error, level / (double)(count + 1))))
+		if (!(expected >= lt_fewest_for_all(trial, level / (double)(count + 1))))
 			break;
 	}
 	return count;
@@ -78,7 +88,7 @@ bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max
 	}
 	for (size_t i = 0; i < count; i++) {
 		trial->lane_of[sizes[i].label] = verdict->lane_count;
-		if (!lt_verdict_add_lane(verdict, tier, sizes[i].label, max_sets))
+		if (!lt_verdict_add_lane(verdict, tier, sizes[i].label, max_sets * lt_parties(trial)))
 			return false;
 	}
 	return true;
@@ -146,11 +156,12 @@ static void add_counts(struct lt_set *set, const struct lt_set *stricter)
 	set->extra_errors += stricter->extra_errors;
 }
 
-bool lt_count_sample(const struct lt_trial *trial)
+static void count_party(const struct lt_trial *trial, size_t party)
 {
 	struct lt_verdict *verdict = trial->verdict;
+	const struct lt_checked *items = lt_party(trial, party).sample->items;
 	for (size_t i = 0; i < trial->sample->count; i++) {
-		const struct lt_checked *item = &trial->sample->items[i];
+		const struct lt_checked *item = &items[i];
 		size_t l = lt_lane_of(trial, item->answers);
 		if (l == LT_NO_LANE)
 			continue;
@@ -160,29 +171,80 @@ bool lt_count_sample(const struct lt_trial *trial)
 		 * right. */
 		bool wrong = item->wrong[trial->tier] && !(item->gap && item->use == LT_EXTRA);
 		if (s < lane->count)
-			count_item(&lane->sets[s], item->use, wrong);
+			count_item(&lt_party_sets(lane, party)[s], item->use, wrong);
 	}
-	for (size_t l = trial->first_lane; l < verdict->lane_count; l++)
-		for (size_t s = 1; s < verdict->lanes[l].count; s++)
-			add_counts(&verdict->lanes[l].sets[s], &verdict->lanes[l].sets[s - 1]);
+	for (size_t l = trial->first_lane; l < verdict->lane_count; l++) {
+		const struct lt_lane *lane = &verdict->lanes[l];
+		struct lt_set *sets = lt_party_sets(lane, party);
+		for (size_t s = 1; s < lane->count; s++)
+			add_counts(&sets[s], &sets[s - 1]);
+	}
+}
+
+bool lt_count_sample(const struct lt_trial *trial)
+{
+	const struct lt_verdict *verdict = trial->verdict;
+	for (size_t party = 1; party < lt_parties(trial); party++)
+		for (size_t l = trial->first_lane; l < verdict->lane_count; l++)
+			memcpy(lt_party_sets(&verdict->lanes[l], party), verdict->lanes[l].sets,
+			    verdict->lanes[l].count * sizeof(struct lt_set));
+	for (size_t party = 0; party < lt_parties(trial); party++)
+		count_party(trial, party);
 	return !trial->unequal || lt_mark_unequal_sets(trial);
 }
 
-bool lt_test_set(const struct lt_trial *trial, struct lt_set *set, double level)
+static double p_value(const struct lt_set *set, size_t errors, size_t lost, double error)
 {
 	const struct lt_evidence evidence = { .items = set->items - set->dev,
 		.n = set->n,
-		.errors = set->errors,
+		.errors = errors,
 		.extra = set->extra,
 		.extra_errors = set->extra_errors,
-		.lost = trial->sample->lost };
+		.lost = lost };
+	return set->unequal ? 1 : lt_set_p_value(&evidence, error);
+}
+
+bool lt_test_set(const struct lt_trial *trial, struct lt_lane *lane, size_t s, double level)
+{
+	struct lt_set *set = &lane->sets[s];
 	/* A stratum can be over half sampled when the corpus is not, and then needs the same halving. */
-	if (trial->unequal && trial->verdict->level == trial->contract->alpha)
+	if (trial->unequal && trial->level == trial->least_alpha)
 		level = lt_test_level(level, set->n + set->dev + set->extra, set->items);
-	set->level = level;
-	set->p = set->unequal ? 1 : lt_set_p_value(&evidence, trial->contract->error);
-	set->passed = set->p <= level;
-	return set->passed;
+	bool passed = true;
+	for (size_t party = 0; party < lt_parties(trial); party++) {
+		struct lt_set *seen = &lt_party_sets(lane, party)[s];
+		seen->unequal = set->unequal;
+		seen->level = lt_party_level(trial, party, level);
+		seen->p = p_value(seen, seen->errors, trial->sample->lost, lt_party(trial, party).error);
+		seen->passed = seen->p <= seen->level;
+		passed = passed && seen->passed;
+	}
+	set->passed = passed;
+	return passed;
+}
+
+/* Gaps are taken as right too: which draws people skip says something of which are wrong. */
+static bool could_pass(const struct lt_set *set, double error)
+{
+	return set->level > 0 && p_value(set, 0, 0, error) <= set->level;
+}
+
+/* Cert's marks steer a walk only once it has come to a set that could pass. Before that every test fails
+ * whatever they are, so they cannot change whether it comes to one. */
+bool lt_verdict_ran(const struct lt_risk_contract *contract, const struct lt_verdict *verdict)
+{
+	for (size_t l = 0; l < verdict->lane_count; l++) {
+		const struct lt_lane *lane = &verdict->lanes[l];
+		for (size_t s = 0; s < lane->count; s++) {
+			bool could = could_pass(&lane->sets[s], contract->error);
+			for (size_t p = 0; could && p < contract->partner_count; p++)
+				could =
+				    could_pass(&lt_party_sets(lane, p + 1)[s], contract->partners[p].error);
+			if (could)
+				return true;
+		}
+	}
+	return false;
 }
 
 void lt_choose_set(const struct lt_trial *trial, struct lt_lane *lane, const struct lt_set *set, bool accepts)

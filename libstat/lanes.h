@@ -16,6 +16,9 @@ struct lt_trial {
 	const struct lt_corpus *corpus;
 	const struct lt_sample *sample;
 	struct lt_verdict *verdict;
+	/* The least alpha of all parties, and that or half of it. Tests and choices divide this level, and
+	 * lt_party_level scales the parts, so they round alike whichever contract is run. */
+	double least_alpha, level;
 	bool skips_outlook;
 	size_t cert, dev; /* draws, gaps included */
 	bool unequal;     /* whether the draws differ in pi */
@@ -24,6 +27,31 @@ struct lt_trial {
 	size_t tier, first_lane;
 	size_t *lane_of;
 };
+
+/* The parties to a rule are the contract, which is party 0, and its partners. */
+static inline size_t lt_parties(const struct lt_trial *trial)
+{
+	return 1 + trial->contract->partner_count;
+}
+
+static inline struct lt_partner lt_party(const struct lt_trial *trial, size_t party)
+{
+	const struct lt_risk_contract *own = trial->contract;
+	return party ? own->partners[party - 1]
+	             : (struct lt_partner){ own->error, own->alpha, trial->sample };
+}
+
+/* Given a part of trial->level, the same part of a party's own. */
+static inline double lt_party_level(const struct lt_trial *trial, size_t party, double level)
+{
+	return level * (lt_party(trial, party).alpha / trial->least_alpha);
+}
+
+/* A lane's sets, with a party's counts. */
+static inline struct lt_set *lt_party_sets(const struct lt_lane *lane, size_t party)
+{
+	return lane->sets + party * lane->count;
+}
 
 /* The lane of the open tier that an item belongs to, or LT_NO_LANE. */
 static inline size_t lt_lane_of(const struct lt_trial *trial, const struct lt_answer *answers)
@@ -39,6 +67,9 @@ static inline size_t lt_lane_of(const struct lt_trial *trial, const struct lt_an
 bool lt_verdict_init(struct lt_verdict *verdict, size_t tiers, size_t classes);
 bool lt_verdict_add_lane(struct lt_verdict *verdict, size_t tier, uint32_t label, size_t max_sets);
 
+/* The fewest labels with which every party can pass. */
+double lt_fewest_for_all(const struct lt_trial *trial, double level);
+
 /* Adds a tier's lanes, each with room for max_sets: one lane, or one for each class that the sample can
  * test with its share of `level`. The gates of earlier tiers must be set. */
 bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max_sets);
@@ -47,8 +78,8 @@ bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max
 bool lt_count_corpus(const struct lt_trial *trial);
 bool lt_count_sample(const struct lt_trial *trial);
 
-/* Tests a set, records the outcome in it, and returns whether it passed. */
-bool lt_test_set(const struct lt_trial *trial, struct lt_set *set, double level);
+/* Tests a lane's set s for every party, records the outcome in it, and returns whether it passed. */
+bool lt_test_set(const struct lt_trial *trial, struct lt_lane *lane, size_t s, double level);
 
 /* Makes a set the lane's gate. */
 void lt_choose_set(

@@ -14,10 +14,9 @@ enum { ENTRIES = 3 };
 
 /* Gives each candidate its share of the level, from the number of draws that each holds. */
 static void share_level(
-    const double *held, size_t count, double draws, double error, double level, double *shares)
+    const double *held, size_t count, double draws, double fewest, double level, double *shares)
 {
 	static const double weights[ENTRIES] = { 0.8, 0.1, 0.1 };
-	double fewest = lt_fewest_labels(error, level);
 	double first = fmin(3 * fewest, fmax(draws / 2, 1.2 * fewest));
 	const double needs[ENTRIES] = { first, sqrt(first * draws), INFINITY };
 	for (size_t s = 0; s < count; s++)
@@ -35,10 +34,10 @@ static void walk(const struct lt_trial *trial, struct lt_lane *lane, double leve
 	double held[LT_PERCENTILES], shares[LT_PERCENTILES] = { 0 }, carried = 0;
 	for (size_t s = 0; s < lane->count; s++)
 		held[s] = (double)lane->sets[s].n;
-	share_level(held, lane->count, held[lane->count - 1], trial->contract->error, level, shares);
+	share_level(held, lane->count, held[lane->count - 1], lt_fewest_for_all(trial, level), level, shares);
 	for (size_t s = 0; s < lane->count; s++) {
 		carried += shares[s];
-		if (carried > 0 && lt_test_set(trial, &lane->sets[s], carried))
+		if (carried > 0 && lt_test_set(trial, lane, s, carried))
 			lt_choose_set(trial, lane, &lane->sets[s], true);
 		else
 			carried = 0;
@@ -80,7 +79,8 @@ static const struct lt_set *expected_pass(
 	    lt_test_level(trial->contract->alpha, draws, corpus->items) / (double)trial->verdict->lane_count;
 	for (size_t s = 0; s < lane->count; s++)
 		held[s] = (double)draws * (double)lane->sets[s].items / (double)corpus->items;
-	share_level(held, lane->count, held[lane->count - 1], trial->contract->error, level, shares);
+	share_level(held, lane->count, held[lane->count - 1], lt_fewest_labels(trial->contract->error, level),
+	    level, shares);
 	for (size_t s = lane->count; s-- > 0;)
 		if (shares[s] > 0 && rates[s] < trial->contract->error &&
 		    lt_expected_p_value(trial, &lane->sets[s], (double)draws, rates[s]) <= shares[s])
@@ -129,7 +129,7 @@ bool lt_pooled_walk(const struct lt_trial *trial)
 	bool passed = false;
 	for (size_t l = 0; l < verdict->lane_count && verdict->lanes[l].count > 0; l++) {
 		verdict->lanes[l].chosen = NULL;
-		walk(trial, &verdict->lanes[l], verdict->level / (double)verdict->lane_count);
+		walk(trial, &verdict->lanes[l], trial->level / (double)verdict->lane_count);
 		passed = passed || verdict->lanes[l].chosen;
 	}
 	return passed;
@@ -138,7 +138,7 @@ bool lt_pooled_walk(const struct lt_trial *trial)
 bool lt_pooled(struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
-	if (!lt_open_lanes(trial, 0, verdict->level, LT_PERCENTILES) || !lt_percentile_sets(trial) ||
+	if (!lt_open_lanes(trial, 0, trial->level, LT_PERCENTILES) || !lt_percentile_sets(trial) ||
 	    !lt_count_sample(trial))
 		return false;
 	if (lt_pooled_walk(trial) || trial->skips_outlook)

@@ -17,6 +17,10 @@ static bool begin(struct lt_trial *trial)
 		.level =
 		    lt_test_level(trial->contract->alpha, sample->count + sample->lost, trial->corpus->items),
 	};
+	trial->least_alpha = trial->contract->alpha;
+	for (size_t party = 1; party < lt_parties(trial); party++)
+		trial->least_alpha = fmin(trial->least_alpha, lt_party(trial, party).alpha);
+	trial->level = lt_test_level(trial->least_alpha, sample->count + sample->lost, trial->corpus->items);
 	trial->dev = trial->cert = 0;
 	for (size_t i = 0; i < sample->count; i++) {
 		trial->dev += sample->items[i].use == LT_DEV;
@@ -86,26 +90,44 @@ bool lt_certified_shares(struct lt_risk_contract contract, const struct lt_corpu
 	return ok;
 }
 
+static struct lt_sample without_gaps(const struct lt_sample *sample, struct lt_checked *room)
+{
+	struct lt_sample answered = { .items = room };
+	for (size_t i = 0; i < sample->count; i++)
+		if (!sample->items[i].gap)
+			room[answered.count++] = sample->items[i];
+	return answered;
+}
+
 /* Gaps count as errors in a test, but they say nothing of what answering them would show.
  * So the outlook of a sample with gaps is that of its answered items. */
 static bool look_past_gaps(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
     const struct lt_sample *sample, struct lt_outlook *outlook)
 {
-	LT_SCRATCH struct lt_checked *items = LT_NEW(struct lt_checked, sample->count);
-	if (!items)
-		return false;
-	struct lt_sample answered = { .items = items };
-	size_t draws = sample->lost;
+	size_t count = contract->partner_count, draws = sample->lost, gaps = sample->lost;
 	for (size_t i = 0; i < sample->count; i++) {
 		draws += sample->items[i].use != LT_EXTRA;
-		if (!sample->items[i].gap)
-			items[answered.count++] = sample->items[i];
+		gaps += sample->items[i].gap;
 	}
-	if (answered.count == sample->count && sample->lost == 0)
+	if (gaps == 0)
 		return true;
 
+	LT_SCRATCH struct lt_checked *items = LT_NEW(struct lt_checked, (1 + count) * sample->count);
+	LT_SCRATCH struct lt_sample *samples = LT_NEW(struct lt_sample, count);
+	LT_SCRATCH struct lt_partner *partners = LT_NEW(struct lt_partner, count);
+	if (!items || !samples || !partners)
+		return false;
+	const struct lt_sample answered = without_gaps(sample, items);
+	for (size_t p = 0; p < count; p++) {
+		partners[p] = contract->partners[p];
+		samples[p] = without_gaps(partners[p].sample, items + (1 + p) * sample->count);
+		partners[p].sample = &samples[p];
+	}
+	struct lt_risk_contract shared = *contract;
+	shared.partners = partners;
+
 	struct lt_verdict hoped;
-	bool ok = run_method(contract, corpus, &answered, &hoped);
+	bool ok = run_method(&shared, corpus, &answered, &hoped);
 	*outlook = hoped.outlook;
 	if (outlook->status == LT_MET || (outlook->labels_needed && outlook->labels_needed <= draws))
 		*outlook = (struct lt_outlook){ LT_INSUFFICIENT, LT_GAPS, NAN, draws, NAN };

@@ -20,7 +20,8 @@ struct lt_risk_contract {
 	bool per_class;
 	enum lt_method method; /* LT_POOLED takes one tier, and a sample with no LT_DEV items */
 	/* A set passes only if the test of each of these does too. Whichever of the contracts is run, with
-	 * the others as its partners, the rule is the same; the counts and p-values are its own. */
+	 * the others as its partners, the rule is the same; the counts, levels and p-values are its own, and
+	 * so is the outlook if nothing passes. All must be run with one method and one value of per_class. */
 	const struct lt_partner *partners;
 	size_t partner_count;
 };
@@ -34,15 +35,16 @@ struct lt_set {
 	size_t extra, extra_errors; /* LT_EXTRA items */
 	bool unequal;               /* drawn with unequal probabilities, so it cannot be tested */
 	double level, p;            /* level is 0 if the walk did not come here */
-	bool passed;
+	bool passed;                /* the partners' tests too */
 };
 
 /* The items that reach one tier or, with per_class, those of them in one predicted class. */
 struct lt_lane {
 	size_t tier;
-	uint32_t label;      /* 0 unless per_class */
-	size_t items;        /* in the corpus */
-	struct lt_set *sets; /* nested, from strict to lenient */
+	uint32_t label; /* 0 unless per_class */
+	size_t items;   /* in the corpus */
+	struct lt_set
+	    *sets; /* nested, from strict to lenient; then `count` more, as each partner sees them */
 	size_t count;
 	const struct lt_set *chosen; /* the set of the lane's gate, passed or not; NULL if it has none */
 };
@@ -77,11 +79,18 @@ struct lt_verdict {
 	/* For a cascade, the shares of the corpus that dev expects it, and its last source alone, to cover.
 	 */
 	double expected_coverage, expected_coverage_of_last;
+	/* Names what dev chose: equal for two verdicts whose tests start at the same thresholds and have the
+	 * same candidates. 0 for the pooled method. */
+	uint64_t choice;
 };
 
 /* False if memory ran out. Either way, release the verdict with lt_verdict_free. */
 bool lt_selective_risk(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,
     const struct lt_sample *sample, struct lt_verdict *verdict);
+
+/* Whether some set was tested with enough labels that it could have passed, for the contract and each
+ * partner. If not, the look spent nothing. */
+bool lt_verdict_ran(const struct lt_risk_contract *contract, const struct lt_verdict *verdict);
 
 /* For each of several targets in place of the contract's, only the share of the corpus that the rule would
  * cover. */

@@ -3,10 +3,12 @@
  *
  * Angelopoulos, Bates, Candes, Jordan and Lei (2021), "Learn then Test", arXiv:2110.01052. */
 #include <math.h>
+#include <string.h>
 
 #include "libstat/lanes.h"
 #include "libstat/memory.h"
 #include "libstat/order.h"
+#include "libstat/random.h"
 #include "libstat/settest.h"
 #include "libstat/tails.h"
 
@@ -50,29 +52,44 @@ static void propose(const struct lt_trial *trial, size_t l, double *confidences)
 		lane->sets[s].threshold = confidences[(s + 1) * distinct / lane->count - 1];
 }
 
-static bool expects_to_pass(const struct lt_trial *trial, const struct lt_set *set, double cert, double level)
+/* Whether dev expects every party to pass set s, on its cert labels divided by `spare`. */
+static bool expects_to_pass(
+    const struct lt_trial *trial, const struct lt_lane *lane, size_t s, double spare, double level)
 {
-	double n = floor(cert);
-	return dev_error(set) < trial->contract->error &&
-	    lt_binom_at_most((size_t)round(n * dev_error(set)), (size_t)n, trial->contract->error) <= level;
+	double n = floor(expected_cert(trial, &lane->sets[s]) / spare);
+	for (size_t party = 0; party < lt_parties(trial); party++) {
+		double rate = dev_error(&lt_party_sets(lane, party)[s]), error = lt_party(trial, party).error;
+		if (!(rate < error &&
+		        lt_binom_at_most((size_t)round(n * rate), (size_t)n, error) <=
+		            lt_party_level(trial, party, level)))
+			return false;
+	}
+	return true;
 }
 
 /* For an early tier: the most lenient set that dev expects to pass with labels to spare. */
 static struct lt_set *single_choice(const struct lt_trial *trial, const struct lt_lane *lane, double level)
 {
 	for (size_t s = lane->count; s-- > 0;)
-		if (expects_to_pass(
-		        trial, &lane->sets[s], expected_cert(trial, &lane->sets[s]) / margin, level))
+		if (expects_to_pass(trial, lane, s, margin, level))
 			return &lane->sets[s];
 	return NULL;
+}
+
+static bool safe_on_dev(const struct lt_trial *trial, const struct lt_lane *lane, size_t s)
+{
+	for (size_t party = 0; party < lt_parties(trial); party++)
+		if (!(dev_error(&lt_party_sets(lane, party)[s]) <= lt_party(trial, party).error / 2))
+			return false;
+	return true;
 }
 
 /* For the last tier: the strictest set that is safe on dev and expects enough cert labels. */
 static struct lt_set *sequence_start(const struct lt_trial *trial, const struct lt_lane *lane, double level)
 {
-	double error = trial->contract->error, enough = margin * lt_fewest_labels(error, level);
+	double enough = margin * lt_fewest_for_all(trial, level);
 	for (size_t s = 0; s < lane->count; s++)
-		if (dev_error(&lane->sets[s]) <= error / 2 && expected_cert(trial, &lane->sets[s]) >= enough)
+		if (safe_on_dev(trial, lane, s) && expected_cert(trial, &lane->sets[s]) >= enough)
 			return &lane->sets[s];
 	return NULL;
 }
@@ -86,8 +103,9 @@ static bool is_last(const struct lt_trial *trial, const struct lt_lane *lane)
 static double expected_coverage(const struct lt_trial *trial, const struct lt_lane *lane, double level)
 {
 	const struct lt_set *reached = is_last(trial, lane) ? NULL : lane->chosen;
-	for (const struct lt_set *set = lane->chosen; set && is_last(trial, lane) &&
-	     set < lane->sets + lane->count && expects_to_pass(trial, set, expected_cert(trial, set), level);
+	for (const struct lt_set *set = lane->chosen;
+	     set && is_last(trial, lane) && set < lane->sets + lane->count &&
+	     expects_to_pass(trial, lane, (size_t)(set - lane->sets), 1, level);
 	     set++)
 		reached = set;
 	return reached ? (double)reached->dev / (double)trial->dev : 0;
@@ -97,7 +115,7 @@ static double expected_coverage(const struct lt_trial *trial, const struct lt_la
 static bool choose(struct lt_trial *trial, size_t first, double *coverage)
 {
 	struct lt_verdict *verdict = trial->verdict;
-	double tier_level = verdict->level / (double)(trial->corpus->tiers - first);
+	double tier_level = trial->level / (double)(trial->corpus->tiers - first);
 	LT_SCRATCH double *confidences = LT_NEW(double, trial->dev);
 	if (!confidences)
 		return false;
@@ -124,7 +142,7 @@ static bool choose(struct lt_trial *trial, size_t first, double *coverage)
 
 static bool expect_of_last_alone(const struct lt_trial *cascade, double *coverage)
 {
-	struct lt_verdict verdict = { .level = cascade->verdict->level };
+	struct lt_verdict verdict = { 0 };
 	struct lt_trial trial = *cascade;
 	trial.verdict = &verdict;
 	bool ok = lt_verdict_init(&verdict, trial.corpus->tiers, cascade->verdict->rule.classes) &&
@@ -133,12 +151,42 @@ static bool expect_of_last_alone(const struct lt_trial *cascade, double *coverag
 	return ok;
 }
 
+/* The sets that a lane may test run from dev's choice up to this one. */
+static size_t end_of_tests(const struct lt_trial *trial, const struct lt_lane *lane)
+{
+	return is_last(trial, lane) ? lane->count : (size_t)(lane->chosen - lane->sets) + 1;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	return lt_random_bits(&(struct lt_random){ hash ^ word });
+}
+
+/* A hash of the sets that may be tested. Tests move the choices, so it must be taken before them. */
+static uint64_t name_choice(const struct lt_trial *trial)
+{
+	const struct lt_verdict *verdict = trial->verdict;
+	uint64_t hash = mix(0, verdict->rule.classes);
+	for (size_t l = 0; l < verdict->lane_count; l++) {
+		const struct lt_lane *lane = &verdict->lanes[l];
+		if (!lane->chosen)
+			continue;
+		hash = mix(mix(hash, lane->tier), lane->label);
+		for (size_t s = (size_t)(lane->chosen - lane->sets); s < end_of_tests(trial, lane); s++) {
+			double threshold = fabs(lane->sets[s].threshold); /* -0 is 0 */
+			uint64_t bits;
+			memcpy(&bits, &threshold, sizeof bits);
+			hash = mix(hash, bits);
+		}
+	}
+	return hash ? hash : 1;
+}
+
 /* Returns whether anything passed. */
 static bool test_choice(const struct lt_trial *trial, struct lt_lane *lane, double level)
 {
-	size_t start = (size_t)(lane->chosen - lane->sets),
-	       end = is_last(trial, lane) ? lane->count : start + 1;
-	for (size_t s = start; s < end && lt_test_set(trial, &lane->sets[s], level); s++)
+	size_t start = (size_t)(lane->chosen - lane->sets), end = end_of_tests(trial, lane);
+	for (size_t s = start; s < end && lt_test_set(trial, lane, s, level); s++)
 		lt_choose_set(trial, lane, &lane->sets[s], true);
 	return lane->chosen->passed;
 }
@@ -247,6 +295,7 @@ bool lt_split(struct lt_trial *trial)
 		return false;
 	if (!choose(trial, 0, &verdict->expected_coverage))
 		return false;
+	verdict->choice = name_choice(trial);
 
 	size_t tested = 0;
 	for (size_t l = 0; l < verdict->lane_count; l++)
@@ -254,7 +303,7 @@ bool lt_split(struct lt_trial *trial)
 	bool passed = false;
 	for (size_t l = 0; l < verdict->lane_count; l++)
 		if (verdict->lanes[l].chosen &&
-		    test_choice(trial, &verdict->lanes[l], verdict->level / (double)tested))
+		    test_choice(trial, &verdict->lanes[l], trial->level / (double)tested))
 			passed = true;
 	if (!passed && !trial->skips_outlook)
 		find_outlook(trial);

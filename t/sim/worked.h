@@ -116,7 +116,9 @@ static inline Worked *worked_at_random(GRand *random, size_t items, size_t tiers
 /* At error 0.1 and alpha 0.1, where 22 labels are the fewest that can pass. */
 static inline const struct lt_verdict *certify(Worked *worked, enum lt_method method, bool per_class)
 {
-	const struct lt_risk_contract contract = { 0.1, 0.1, per_class, method };
+	const struct lt_risk_contract contract = {
+		.error = 0.1, .alpha = 0.1, .per_class = per_class, .method = method
+	};
 	lt_verdict_free(&worked->verdict);
 	g_assert_true(lt_selective_risk(&contract, &worked->corpus, &worked->sample, &worked->verdict));
 	return &worked->verdict;

@@ -6,9 +6,9 @@
 #include <stddef.h>
 
 struct lt_audit {
-	size_t audits, errors;
-	double evidence; /* after the last audit, or at the violation; it starts at 1 */
-	bool violated;   /* at some audit the evidence reached 1 / delta */
+	size_t audits, errors; /* those after a violation too */
+	double evidence;       /* after the last audit, or at the violation; it starts at 1 */
+	bool violated;         /* at some audit the evidence reached 1 / delta */
 };
 
 /* The verdict on `count` audits, in the order of their answers. If each errs with a probability of at most

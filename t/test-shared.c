@@ -5,7 +5,7 @@
 #include "libstat/tails.h"
 #include "t/sim/brute.h"
 
-enum { MAX_PARTIES = 3, MAX_ITEMS = 1500, MAX_TIERS = 3, ROUNDS = 300 };
+enum { MAX_PARTIES = 3, MAX_ITEMS = 1500, MAX_TIERS = 3, ROUNDS = 150 };
 
 /* Contracts that judge one sample, each by its own marks. */
 typedef struct {

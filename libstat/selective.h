@@ -43,8 +43,8 @@ struct lt_lane {
 	size_t tier;
 	uint32_t label; /* 0 unless per_class */
 	size_t items;   /* in the corpus */
-	struct lt_set
-	    *sets; /* nested, from strict to lenient; then `count` more, as each partner sees them */
+	/* Nested, from strict to lenient. After them come `count` more for each partner, with its counts. */
+	struct lt_set *sets;
 	size_t count;
 	const struct lt_set *chosen; /* the set of the lane's gate, passed or not; NULL if it has none */
 };

@@ -26,14 +26,14 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LIBRARY_LI
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 ARCHIVES := $(BUILD)/libcore.a $(BUILD)/libio.a $(BUILD)/libstat.a
-PROGRAMS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/lt-*.c))
+PROGRAMS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/lt-*.c)) $(BUILD)/bin/lt-study
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard t/test-*.c))
 SIMULATIONS := $(patsubst %.c,$(BUILD)/%,$(wildcard t/sim/sim-*.c))
 SIM_SUPPORT := $(call objects,$(filter-out t/sim/sim-%,$(wildcard t/sim/*.c)))
 SOURCES := $(wildcard cmd/*.c cmd/*/*.c libio/*.c libio/*/*.c libstat/*.c libstat/*/*.c)
 ALL_C := $(SOURCES) $(wildcard t/*.c t/*/*.c)
 HEADERS := $(wildcard cmd/*/*.h libio/*.h libio/*/*.h libstat/*.h libstat/*/*.h t/*.h t/*/*.h)
-SCRIPTS := .ci/run $(wildcard t/*.bats t/*.bash t/*/*.bats t/*/*.sh examples/*/*.sh)
+SCRIPTS := .ci/run $(wildcard cmd/*.sh t/*.bats t/*.bash t/*/*.bats t/*/*.sh examples/*/*.sh)
 
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
@@ -97,7 +97,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 
 $(BUILD)/libstat.a: $(call objects,libstat/*.c libstat/*/*.c)
 $(BUILD)/libio.a: $(call objects,libio/*.c libio/*/*.c)
-$(BUILD)/libcore.a: $(call objects,cmd/core/*.c cmd/study/*.c)
+$(BUILD)/libcore.a: $(call objects,cmd/*/*.c)
 $(ARCHIVES): | $(BUILD)/flags
 	@rm -f $@
 	@$(AR) rcs $@ $^
@@ -105,6 +105,11 @@ $(ARCHIVES): | $(BUILD)/flags
 $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK)
+
+$(BUILD)/bin/lt-study: cmd/lt-study.sh Makefile
+	@mkdir -p $(@D)
+	@sed 's/@VERSION@/$(VERSION)/' $< >$@
+	@chmod +x $@
 
 $(BUILD)/t/test-%: $(BUILD)/obj/t/test-%.o $(ARCHIVES)
 	@mkdir -p $(@D)

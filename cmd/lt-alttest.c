@@ -1,6 +1,5 @@
 #include "cmd/core/alttest.h"
-#include "cmd/core/results.h"
-#include "libstat/student.h"
+#include "cmd/study/run.h"
 
 int main(int argc, char **argv)
 {
@@ -21,14 +20,13 @@ int main(int argc, char **argv)
 		.own = own,
 	};
 	struct lt_options *options = lt_parse_options(&program, argc, argv);
-	double allowance = lt_number_option("epsilon", epsilon, LT_SHARE, 0.1);
-	enum lt_score score = (enum lt_score)lt_choice_option("metric", metric, lt_score_names, LT_SCORES);
-	if (score == LT_NEG_RMSE)
+	if (options->config)
+		return lt_run_config(options, 1U << LT_NO_WORSE_THAN_HUMAN);
+	struct lt_contract contract = lt_contract_from(options, LT_NO_WORSE_THAN_HUMAN);
+	contract.epsilon = lt_number_option("epsilon", epsilon, LT_SHARE, contract.epsilon);
+	contract.metric = (enum lt_score)lt_choice_option("metric", metric, lt_score_names, LT_SCORES);
+	if (contract.metric == LT_NEG_RMSE)
 		lt_expect_numbers(options->scheme);
 	lt_require_labels(options);
-	lt_student_setup();
-
-	g_autoptr(LtJoin) join = lt_join_new(options, NULL);
-	json_auto_t *results = lt_alttest_results(join, allowance, score);
-	return lt_deliver_results(options, results);
+	return lt_run_contracts(options, &contract, 1, NULL);
 }

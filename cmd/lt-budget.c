@@ -1,6 +1,4 @@
-#include "cmd/core/budget.h"
-#include "cmd/core/results.h"
-#include "libstat/student.h"
+#include "cmd/study/run.h"
 
 int main(int argc, char **argv)
 {
@@ -23,24 +21,23 @@ int main(int argc, char **argv)
 		.own = own,
 	};
 	struct lt_options *options = lt_parse_options(&program, argc, argv);
+	if (options->config)
+		return lt_run_config(options, 1U << LT_BUDGET_FIRST);
 	const double most = 1e15;
-	struct lt_budget budget = { NAN, lt_number_option("reward-usd", reward, LT_ABOVE_ZERO, NAN),
-		per_class };
+	struct lt_contract contract = lt_contract_from(options, LT_BUDGET_FIRST);
+	contract.reward_usd = lt_number_option("reward-usd", reward, LT_ABOVE_ZERO, NAN);
+	contract.per_class = per_class;
+	contract.by = lt_text_option("by", by);
 	if (labels && usd)
 		lt_die("give --human-labels or --human-usd, not both");
 	if (usd && !reward)
 		lt_die("--human-usd needs --reward-usd, the price of one answer");
 	if (labels)
-		budget.answers = (double)lt_count_option("human-labels", labels, 1, (uint64_t)most, 0);
+		contract.answers = (double)lt_count_option("human-labels", labels, 1, (uint64_t)most, 0);
 	if (usd)
-		budget.answers = fmin(most,
-		    floor(lt_number_option("human-usd", usd, LT_ABOVE_ZERO, 0) / budget.reward_usd + 1e-9));
+		contract.answers = fmin(most,
+		    floor(lt_number_option("human-usd", usd, LT_ABOVE_ZERO, 0) / contract.reward_usd + 1e-9));
 	if (!labels && !usd && (options->label_files->len > 0 || options->naming.name[LT_HUMAN]))
 		lt_die("give the budget, with --human-labels N or --human-usd USD");
-	lt_student_setup();
-
-	g_autoptr(LtJoin) join = lt_join_new(options, lt_text_option("by", by));
-	g_autoptr(LtSubject) subject = lt_subject_new(join, NULL);
-	json_auto_t *results = json_pack("[o]", lt_budget_result(subject, &budget));
-	return lt_deliver_results(options, results);
+	return lt_run_contracts(options, &contract, 1, NULL);
 }

@@ -1,7 +1,4 @@
-#include "cmd/core/annotators.h"
-#include "cmd/core/dist.h"
-#include "cmd/core/results.h"
-#include "libstat/student.h"
+#include "cmd/study/run.h"
 
 int main(int argc, char **argv)
 {
@@ -24,22 +21,18 @@ int main(int argc, char **argv)
 		.own = own,
 	};
 	struct lt_options *options = lt_parse_options(&program, argc, argv);
-	double limit = lt_number_option("max-distance", max_distance, LT_SHARE, NAN);
+	if (options->config)
+		return lt_run_config(options, 1U << LT_DISTRIBUTIONAL);
+	struct lt_contract contract = lt_contract_from(options, LT_DISTRIBUTIONAL);
+	contract.max_distance = lt_number_option("max-distance", max_distance, LT_SHARE, NAN);
+	contract.groups_by = lt_text_option("groups-by", groups_by);
 	if (groups_by && !annotators)
 		lt_die("--groups-by needs --annotators, a table with the columns 'annotator' and %s",
 		    lt_q(groups_by));
 	if (annotators && !groups_by)
 		lt_die("--annotators needs --groups-by, the column that has each person's group");
 	lt_require_labels(options);
-	lt_student_setup();
 	options->needs_fields = true;
-
-	g_autoptr(GPtrArray) tables = lt_input_files(options, annotators);
-	g_autoptr(GHashTable) groups =
-	    lt_read_annotators(options, tables, lt_text_option("groups-by", groups_by));
-	g_autoptr(LtJoin) join = lt_join_new(options, NULL);
-	g_autoptr(LtSubject) subject = lt_subject_new(join, rule);
-	json_auto_t *results =
-	    json_pack("[o]", lt_dist_result(subject, &(struct lt_dist_request){ limit, groups_by, groups }));
-	return lt_deliver_results(options, results);
+	options->annotator_files = lt_input_files(options, annotators);
+	return lt_run_contracts(options, &contract, 1, rule);
 }

@@ -1,5 +1,6 @@
 #include "cmd/core/export.h"
 #include "cmd/core/results.h"
+#include "cmd/study/deliver.h"
 
 int main(int argc, char **argv)
 {
@@ -15,10 +16,15 @@ int main(int argc, char **argv)
 		.summary = "Write the final label of every item: the machine's, a person's, or none yet.",
 		.example =
 		    "lt-export --result result.jsonl --labels sample.csv predictions.csv.gz -o labels.csv.gz",
-		.shared = LT_TABLE_OPTIONS | LT_LABELS_OPTIONS | LT_CHECK_OPTION,
+		.shared = LT_TABLE_OPTIONS | LT_LABELS_OPTIONS | LT_CHECK_OPTION | LT_CONFIG_OPTIONS,
 		.own = own,
 	};
 	struct lt_options *options = lt_parse_options(&program, argc, argv);
+	if (options->config) {
+		bool in_force =
+		    lt_export_study(lt_study_open(options, lt_config_read(options->config), LT_LOG_READ));
+		return options->check && !in_force ? LT_EXIT_NOT_MET : 0;
+	}
 	if (!result_paths)
 		lt_die("give --result, the file that lt-certify wrote");
 	g_autoptr(GPtrArray) result_files = lt_input_files(options, result_paths);

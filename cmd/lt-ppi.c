@@ -1,6 +1,4 @@
-#include "cmd/core/ppi.h"
-#include "cmd/core/results.h"
-#include "libstat/student.h"
+#include "cmd/study/run.h"
 
 int main(int argc, char **argv)
 {
@@ -23,16 +21,15 @@ int main(int argc, char **argv)
 		.own = own,
 	};
 	struct lt_options *options = lt_parse_options(&program, argc, argv);
-	enum lt_estimand estimand =
+	if (options->config)
+		return lt_run_config(options, 1U << LT_PPI);
+	struct lt_contract contract = lt_contract_from(options, LT_PPI);
+	contract.estimand =
 	    (enum lt_estimand)lt_choice_option("estimand", estimand_name, lt_estimand_names, LT_ESTIMANDS);
-	double width = lt_number_option("max-width", max_width, LT_ABOVE_ZERO, NAN);
-	if (estimand == LT_MEAN)
+	contract.max_width = lt_number_option("max-width", max_width, LT_ABOVE_ZERO, NAN);
+	contract.by = lt_text_option("by", by);
+	if (contract.estimand == LT_MEAN)
 		lt_expect_numbers(options->scheme);
 	lt_require_labels(options);
-	lt_student_setup();
-
-	g_autoptr(LtJoin) join = lt_join_new(options, lt_text_option("by", by));
-	g_autoptr(LtSubject) subject = lt_subject_new(join, rule);
-	json_auto_t *results = json_pack("[o]", lt_ppi_result(subject, estimand, width));
-	return lt_deliver_results(options, results);
+	return lt_run_contracts(options, &contract, 1, rule);
 }

@@ -1,5 +1,6 @@
 #include "cmd/core/people.h"
 #include "cmd/core/scan.h"
+#include "cmd/study/study.h"
 #include "libio/index-file.h"
 
 int main(int argc, char **argv)
@@ -13,10 +14,16 @@ int main(int argc, char **argv)
 		.operands = "[PREDICTIONS...]",
 		.summary = "Store an index of predictions, which the contract programs read in their place.",
 		.example = "lt-scan predictions.csv.gz -o predictions.index",
-		.shared = LT_TABLE_OPTIONS | LT_LABELS_OPTIONS,
+		.shared = LT_TABLE_OPTIONS | LT_LABELS_OPTIONS | LT_CONFIG_OPTIONS,
 		.own = own,
 	};
 	struct lt_options *options = lt_parse_options(&program, argc, argv);
+	if (options->config && options->output)
+		lt_die("-o cannot go with --config: a study keeps its index in state/");
+	if (options->config) {
+		lt_study_open(options, lt_config_read(options->config), LT_LOG_WRITE);
+		return 0;
+	}
 	LtOutput *output = lt_begin_output(options->output);
 	if (lt_output_is_terminal(output))
 		lt_die("an index is not for a terminal; give -o FILE");

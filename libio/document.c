@@ -45,6 +45,11 @@ json_t *lt_json_figure(double figure)
 	return isfinite(figure) ? json_real(lt_tidy(figure)) : json_null();
 }
 
+json_t *lt_json_digest(uint64_t digest)
+{
+	return json_sprintf("%016" G_GINT64_MODIFIER "x", digest);
+}
+
 json_t *lt_json_strings(const GPtrArray *strings)
 {
 	json_t *array = json_array();
@@ -69,4 +74,14 @@ size_t lt_get_count(const json_t *object, const char *key)
 {
 	double count = lt_get_number(object, key);
 	return count > 0 && count < 1e18 ? (size_t)count : 0;
+}
+
+bool lt_member_is(const json_t *object, const char *key, const char *string)
+{
+	return g_str_equal(lt_get_string(object, key), string);
+}
+
+bool lt_same_member(const json_t *a, const json_t *b, const char *key)
+{
+	return json_equal(json_object_get(a, key), json_object_get(b, key));
 }

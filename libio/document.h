@@ -13,6 +13,9 @@ void lt_document_append(GString *out, const json_t *document, bool indented);
 json_t *lt_json_count(size_t count);
 json_t *lt_json_figure(double figure);
 
+/* A digest as 16 hex digits, since JSON's readers round long numbers. */
+json_t *lt_json_digest(uint64_t digest);
+
 /* A new array of the strings. */
 json_t *lt_json_strings(const GPtrArray *strings);
 
@@ -20,5 +23,14 @@ json_t *lt_json_strings(const GPtrArray *strings);
 const char *lt_get_string(const json_t *object, const char *key);
 double lt_get_number(const json_t *object, const char *key);
 size_t lt_get_count(const json_t *object, const char *key);
+
+/* Whether an object's member is this string, and whether two objects agree in a member that both have. */
+bool lt_member_is(const json_t *object, const char *key, const char *string);
+bool lt_same_member(const json_t *a, const json_t *b, const char *key);
+
+/* Loops over an array, which may be NULL, with a new variable for its members. */
+#define LT_EACH(member, array)                                                            \
+	for (size_t member##_at = 0; member##_at < json_array_size(array); member##_at++) \
+		for (json_t *member = json_array_get(array, member##_at); member; member = NULL)
 
 #endif

@@ -159,6 +159,11 @@ static inline uint32_t lt_entry_part(const struct lt_entry *entry)
 	return entry->tag & ((1U << LT_PART_BITS) - 1);
 }
 
+static inline struct lt_part *lt_part_at(const LtIndex *index, size_t code)
+{
+	return index->parts->pdata[code];
+}
+
 static inline bool lt_same_item(const struct lt_entry *a, const struct lt_entry *b)
 {
 	return a->hash == b->hash && a->tag >> LT_PART_BITS == b->tag >> LT_PART_BITS;

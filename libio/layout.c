@@ -6,22 +6,6 @@
 /* How far down a header may be, below titles and notes. */
 enum { HEADER_LINES = 50 };
 
-size_t lt_count_byte(struct lt_text text, char byte)
-{
-	/* Counts that fit a byte let the compiler take a whole vector at a time. */
-	const size_t stretch = 240;
-	size_t count = 0, at = 0;
-	for (; at + stretch <= text.length; at += stretch) {
-		unsigned char in_stretch = 0;
-		for (size_t i = 0; i < stretch; i++)
-			in_stretch = (unsigned char)(in_stretch + (text.at[at + i] == byte));
-		count += in_stretch;
-	}
-	for (; at < text.length; at++)
-		count += text.at[at] == byte;
-	return count;
-}
-
 static bool is_ascii(struct lt_text text)
 {
 	unsigned char bits = 0;

@@ -35,8 +35,6 @@ static inline struct lt_text lt_take_line(struct lt_block *block, char newline)
 	return line;
 }
 
-size_t lt_count_byte(struct lt_text text, char byte);
-
 /* Fails, naming the line, unless the block is UTF-8. */
 bool lt_check_utf8(const struct lt_layout *layout, struct lt_block block, GError **error);
 

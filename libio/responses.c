@@ -182,12 +182,32 @@ static bool read_row(void *data, size_t thread, const struct lt_row *row, GStrin
 	};
 	if (!lt_response_key(row, &response.key, error) || !read_design(row, &response, error))
 		return false;
+	struct lt_key key;
+	response.keyed = lt_request_parse(lt_row_text(row, LT_REQUEST), &key);
 	response.id = save(reader, lt_row_text(row, LT_ID));
 	response.schema = save(reader, lt_row_text(row, LT_SCHEMA));
 	read_annotator(reader, lt_row_text(row, LT_ANNOTATOR), &response);
 	read_label(reader, typed, row->decimal_comma, &response);
 	g_array_append_val(reader->responses->rows, response);
 	return true;
+}
+
+const struct lt_response *lt_responses_add(
+    LtResponses *responses, const struct lt_response *about, const char *annotator, const char *label)
+{
+	g_autoptr(GString) scratch = g_string_new(NULL);
+	const struct reader reader = { responses, scratch };
+	struct lt_response response = { .key = about->key,
+		.id = about->id,
+		.schema = about->schema,
+		.pi = NAN,
+		.is_kept = true,
+		.file = about->file,
+		.line = about->line };
+	read_annotator(&reader, lt_text_of(annotator), &response);
+	read_label(&reader, lt_string_cell(label), false, &response);
+	g_array_append_val(responses->rows, response);
+	return &g_array_index(responses->rows, struct lt_response, responses->rows->len - 1);
 }
 
 /* A probability on only some rows of a file would weigh the others by a guess. */

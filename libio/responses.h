@@ -23,6 +23,8 @@ struct lt_response {
 	double pi;   /* NaN if there is none */
 	size_t draw; /* 0 if there is none */
 	bool saw_machine;
+	bool keyed;   /* it came back with the key of a request */
+	bool is_kept; /* it is from lt_responses_add, and not from a table */
 	const char *file;
 	size_t file_number, line;
 };
@@ -43,6 +45,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtResponses, lt_responses_free)
 
 /* Adds a table's rows, but for blank ones that were never sampled. They borrow the file's name. */
 bool lt_responses_read(LtResponses *responses, LtTable *table, GError **error);
+
+/* Adds an answer that was kept elsewhere. Of `about`, the key, the id, the schema, the file and the line are
+ * borrowed. Gives the new row, which moves when another is added. */
+const struct lt_response *lt_responses_add(
+    LtResponses *responses, const struct lt_response *about, const char *annotator, const char *label);
 
 /* The item that a row of a labels table is about: by its request key if it has one, else by its id. */
 bool lt_response_key(const struct lt_row *row, struct lt_key *key, GError **error);

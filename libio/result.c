@@ -4,7 +4,7 @@
 
 #include "libio/layout.h"
 
-static const char *const status_names[] = { "met", "insufficient", "infeasible" };
+const char *const lt_status_names[] = { "met", "insufficient", "infeasible", "violated", "stale", NULL };
 
 static json_t *projection_of(const struct lt_result *result)
 {
@@ -19,9 +19,9 @@ json_t *lt_result_new(const struct lt_result *result, json_t *metrics, json_t *a
 {
 	json_t *json = json_pack("{s:i, s:s, s:s, s:s, s:s, s:s, s:s, s:o, s:n, s:o, s:o}", "format",
 	    LT_RESULT_FORMAT, "contract", result->contract, "kind", result->kind, "schema", result->schema,
-	    "method", result->method, "status", status_names[result->status], "statement", result->statement,
-	    "confidence", lt_json_figure(result->confidence), "look", "alpha", lt_json_figure(result->alpha),
-	    "labels_used", lt_json_count(result->labels_used));
+	    "method", result->method, "status", lt_status_names[result->status], "statement",
+	    result->statement, "confidence", lt_json_figure(result->confidence), "look", "alpha",
+	    lt_json_figure(result->alpha), "labels_used", lt_json_count(result->labels_used));
 	json_object_update_new(json, about);
 	json_object_set_new(json, "projection", projection_of(result));
 	json_object_set_new(json, "notes", lt_json_strings(result->notes));
@@ -87,9 +87,35 @@ bool lt_result_is(const json_t *result, const char *kind)
 	return g_str_equal(lt_get_string(result, "kind"), kind);
 }
 
+enum lt_status lt_result_status(const json_t *result)
+{
+	for (enum lt_status status = 0; lt_status_names[status]; status++)
+		if (g_str_equal(lt_get_string(result, "status"), lt_status_names[status]))
+			return status;
+	return LT_INSUFFICIENT;
+}
+
 bool lt_result_is_met(const json_t *result)
 {
-	return g_str_equal(lt_get_string(result, "status"), status_names[LT_MET]);
+	return lt_result_status(result) == LT_MET;
+}
+
+void lt_result_restate(json_t *result, enum lt_status status, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	json_t *statement = json_vsprintf(format, arguments);
+	va_end(arguments);
+	json_object_set_new(result, "statement", statement);
+	json_object_set_new(result, "status", json_string(lt_status_names[status]));
+}
+
+void lt_result_note(json_t *result, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	json_array_append_new(json_object_get(result, "notes"), json_vsprintf(format, arguments));
+	va_end(arguments);
 }
 
 bool lt_result_has_rule(const json_t *result)
@@ -111,20 +137,28 @@ size_t lt_result_delivered(const json_t *result)
 	return total;
 }
 
-static bool same_member(const json_t *a, const json_t *b, const char *key)
+/* Contracts that share a rule have the same gates, each with figures of its own. */
+static bool same_gates(const json_t *theirs, const json_t *ours, const char *key)
 {
-	return json_equal(json_object_get(a, key), json_object_get(b, key));
+	const json_t *a = json_object_get(theirs, key), *b = json_object_get(ours, key);
+	bool same = json_array_size(a) == json_array_size(b);
+	for (size_t i = 0; same && i < json_array_size(a); i++)
+		for (const char *const *member =
+		         (const char *const[]){ "source", "class", "threshold", NULL };
+		     same && *member; member++)
+			same = lt_same_member(json_array_get(a, i), json_array_get(b, i), *member);
+	return same;
 }
 
 /* Whether `other` accepts everything that `rule` does, from the same tiers. */
 static bool gives_way(const json_t *other, const json_t *rule)
 {
-	if (!same_member(other, rule, "predictions") || !same_member(other, rule, "cascade"))
+	if (!lt_same_member(other, rule, "predictions") || !lt_same_member(other, rule, "cascade"))
 		return false;
 	const json_t *theirs = json_object_get(other, "metrics"), *ours = json_object_get(rule, "metrics");
 	if (!lt_result_is(other, "threshold_legacy"))
-		return same_member(theirs, ours, "thresholds") &&
-		    same_member(theirs, ours, "failed_thresholds");
+		return same_gates(theirs, ours, "thresholds") &&
+		    same_gates(theirs, ours, "failed_thresholds");
 	const json_t *thresholds = json_object_get(ours, "thresholds");
 	for (size_t i = 0; i < json_array_size(thresholds); i++)
 		if (!(lt_get_number(json_array_get(thresholds, i), "threshold") >=
@@ -142,7 +176,8 @@ struct lt_ruling lt_ruling_for(const json_t *results, const char *schema)
 		if (!lt_result_has_rule(result) || !g_str_equal(lt_get_string(result, "schema"), schema))
 			continue;
 		g_ptr_array_add(ours, result);
-		if (!ruling.blocker && !lt_result_is_met(result))
+		if (!lt_result_is_met(result) &&
+		    (!ruling.blocker || json_object_get(ruling.blocker, "blocked_by")))
 			ruling.blocker = result;
 		/* A tested rule comes before an untested one, and of untested ones the strictest. */
 		if (!ruling.rule ||

@@ -8,6 +8,8 @@
 
 enum { LT_RESULT_FORMAT = 1 };
 
+extern const char *const lt_status_names[]; /* ends in NULL */
+
 /* The members that every kind of result has. */
 struct lt_result {
 	const char *contract, *kind, *schema, *method;
@@ -28,7 +30,12 @@ json_t *lt_result_new(const struct lt_result *result, json_t *metrics, json_t *a
 bool lt_results_read(const struct lt_file *file, json_t *results, GError **error);
 
 bool lt_result_is(const json_t *result, const char *kind);
+enum lt_status lt_result_status(const json_t *result);
 bool lt_result_is_met(const json_t *result);
+
+/* For a stored result that has been overtaken. The old statement may be among the arguments. */
+void lt_result_restate(json_t *result, enum lt_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void lt_result_note(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Whether the result is of a kind that accepts machine labels. */
 bool lt_result_has_rule(const json_t *result);

@@ -98,3 +98,19 @@ GArray *lt_order_of_strings(const GPtrArray *strings)
 	g_array_sort_with_data(order, by_string_at, strings->pdata);
 	return order;
 }
+
+size_t lt_count_byte(struct lt_text text, char byte)
+{
+	/* Counts that fit a byte let the compiler take a whole vector at a time. */
+	const size_t stretch = 240;
+	size_t count = 0, at = 0;
+	for (; at + stretch <= text.length; at += stretch) {
+		unsigned char in_stretch = 0;
+		for (size_t i = 0; i < stretch; i++)
+			in_stretch = (unsigned char)(in_stretch + (text.at[at + i] == byte));
+		count += in_stretch;
+	}
+	for (; at < text.length; at++)
+		count += text.at[at] == byte;
+	return count;
+}

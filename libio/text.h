@@ -61,6 +61,8 @@ static inline const char *lt_find_byte(const char *at, const char *end, char byt
 	return found ? found : end;
 }
 
+size_t lt_count_byte(struct lt_text text, char byte);
+
 #define LT_UTF8_MARK "\xEF\xBB\xBF"
 
 /* Drops white space, and the no-break spaces that come with pasted text, from both ends. */

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cmd/study/config.h"
-#include "cmd/study/init.h"
+#include "cmd/config/config.h"
+#include "cmd/config/init.h"
 
 #define SCHEMES(keys) "annotation_schemes: [{name: s, " keys "}]\n"
 #define RADIO SCHEMES("annotation_type: radio")

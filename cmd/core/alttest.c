@@ -89,7 +89,7 @@ static struct lt_alttest test_at(const struct contest *contest, double growth, d
 
 static bool is_shown(const struct contest *contest, struct lt_alttest test)
 {
-	return test.passed && test.p <= 1 - contest->subject->join->options->confidence;
+	return test.passed && test.p <= lt_test_alpha(contest->subject->join);
 }
 
 /* The shared items that it would take, if the rest were like these and none were skipped. 0 if none would do.
@@ -138,8 +138,9 @@ static char *statement_of(const struct contest *contest, size_t needed)
 		    LT_ALTTEST_PEOPLE, LT_ALTTEST_ITEMS);
 	if (test->people < LT_ALTTEST_PEOPLE)
 		return g_strdup_printf(
-		    "The test needs %d people who each share %d items with someone, and there %s %zu. Give more items to several people, as with lt-sample --overlap.",
-		    LT_ALTTEST_PEOPLE, LT_ALTTEST_ITEMS, test->people == 1 ? "is" : "are", test->people);
+		    "The test needs %d people who each share %d items with someone, and there %s %zu.%s",
+		    LT_ALTTEST_PEOPLE, LT_ALTTEST_ITEMS, test->people == 1 ? "is" : "are", test->people,
+		    lt_overlap_advice(join->people));
 	GString *out = g_string_new(NULL);
 	if (contest->met)
 		g_string_append_printf(out,
@@ -174,17 +175,15 @@ static json_t *result_of(const struct contest *contest)
 	size_t needed = items_needed(contest);
 	g_autofree char *statement = statement_of(contest, needed);
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-	g_ptr_array_add(notes, g_strdup(LT_NOT_LOGGED));
+	if (join->alpha == 0)
+		g_ptr_array_add(notes, g_strdup(LT_NOT_LOGGED));
 	if (contest->sources > 1)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
 		        "%zu sources were tried. The confidence is for one that was chosen beforehand, not for the best of them.",
 		        contest->sources));
 	lt_note_added_opinions(join->people, notes);
-	const char *id = join->options->contract ? join->options->contract : "no_worse_than_human";
-	g_autofree char *name = contest->sources > 1 ? g_strconcat(id, ":", source, NULL) : NULL;
-	const struct lt_result result = { .contract = name,
-		.kind = "no_worse_than_human",
+	const struct lt_result result = { .kind = "no_worse_than_human",
 		.method = "alt_test",
 		.status = contest->met ? LT_MET : LT_INSUFFICIENT,
 		.statement = statement,
@@ -223,25 +222,19 @@ static void play(struct contest *contest)
 	contest->met = is_shown(contest, contest->test) && !contest->unequal;
 }
 
-json_t *lt_alttest_results(const LtJoin *join, double epsilon, enum lt_score score)
+json_t *lt_alttest_result(const LtSubject *subject, double epsilon, enum lt_score score, size_t sources)
 {
-	g_autoptr(LtCascade) all = lt_cascade_or_all(join->options, join->index, join->index_schema);
-	const GPtrArray *names = join->responses->people;
+	const GPtrArray *names = subject->join->responses->people;
 	g_autoptr(GPtrArray) opinions = g_ptr_array_new();
-	json_t *results = json_array();
-	for (size_t tier = 0; tier < all->tiers; tier++) {
-		g_autoptr(LtSubject) subject = lt_subject_of_source(join, all->names->pdata[tier]);
-		g_autofree struct lt_rival *rivals = g_new0(struct lt_rival, names->len);
-		struct contest contest = { .subject = subject,
-			.names = names,
-			.sources = all->tiers,
-			.epsilon = epsilon,
-			.scoring = scoring_for(subject->judge, score),
-			.rivals = rivals,
-			.opinions = opinions };
-		subject->judge->grades_machine = contest.scoring.score == LT_ACCURACY;
-		play(&contest);
-		json_array_append_new(results, result_of(&contest));
-	}
-	return results;
+	g_autofree struct lt_rival *rivals = g_new0(struct lt_rival, names->len);
+	struct contest contest = { .subject = subject,
+		.names = names,
+		.sources = sources,
+		.epsilon = epsilon,
+		.scoring = scoring_for(subject->judge, score),
+		.rivals = rivals,
+		.opinions = opinions };
+	subject->judge->grades_machine = contest.scoring.score == LT_ACCURACY;
+	play(&contest);
+	return result_of(&contest);
 }

@@ -1,4 +1,4 @@
-/* The kind no_worse_than_human: from a join to its results. */
+/* The kind no_worse_than_human: from a subject to its result. */
 #ifndef LT_CORE_ALTTEST_H
 #define LT_CORE_ALTTEST_H
 
@@ -7,7 +7,8 @@
 
 extern const char *const lt_score_names[LT_SCORES + 1]; /* ends in NULL */
 
-/* A new array with a result for each source. The score is LT_SCORES to let the family decide. */
-json_t *lt_alttest_results(const LtJoin *join, double epsilon, enum lt_score score);
+/* For a subject of one source, out of so many that are tried. The score is LT_SCORES to let the family
+ * decide. */
+json_t *lt_alttest_result(const LtSubject *subject, double epsilon, enum lt_score score, size_t sources);
 
 #endif

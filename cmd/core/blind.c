@@ -210,3 +210,32 @@ GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPt
 		warn_of_unnamed_label(columns, fields);
 	return fields;
 }
+
+void lt_add_shown_fields(LtWriter *writer, const GPtrArray *fields, const struct lt_naming *naming)
+{
+	const char *reserved[2 * LT_ROLES] = { NULL };
+	for (size_t role = 0, count = 0; role < LT_GROUP; role++) {
+		if (role <= LT_SCHEMA || role >= LT_ANNOTATOR)
+			reserved[count++] = lt_role_names[role];
+		if (naming->name[role] && *naming->name[role])
+			reserved[count++] = naming->name[role];
+	}
+	for (guint i = 0; i < fields->len; i++)
+		lt_writer_copy(writer, fields->pdata[i], reserved);
+}
+
+static size_t filled_cells(const struct lt_row *row)
+{
+	size_t filled = 0;
+	for (size_t i = 0; i < row->count; i++)
+		filled += row->columns[i].role == LT_FIELD && row->cells[i].text.length > 0;
+	return filled;
+}
+
+const struct lt_row *lt_fullest_row(const GPtrArray *rows)
+{
+	const struct lt_row *fullest = rows->pdata[0];
+	for (guint i = 1; i < rows->len; i++)
+		fullest = filled_cells(rows->pdata[i]) > filled_cells(fullest) ? rows->pdata[i] : fullest;
+	return fullest;
+}

@@ -62,7 +62,7 @@ LtCascade *lt_cascade_new(
 	bool stands_in =
 	    names->len == 1 && sources->len == 1 && g_str_equal(sources->pdata[0], LT_DEFAULT_SOURCE);
 	for (guint i = 0; i < index->parts->len; i++) {
-		const struct lt_stream *stream = ((struct lt_part *)index->parts->pdata[i])->stream;
+		const struct lt_stream *stream = lt_part_at(index, i)->stream;
 		guint tier = 0;
 		cascade->tier_of[i] = LT_OTHER_SCHEMA;
 		if (!g_str_equal(stream->schema, schema))

@@ -86,7 +86,7 @@ static void find_groups(LtCensus *census)
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 	for (guint i = 0; i < parts->len; i++)
 		if (cascade->tier_of[i] != LT_OTHER_SCHEMA)
-			g_ptr_array_add(names, (char *)((struct lt_part *)parts->pdata[i])->group);
+			g_ptr_array_add(names, (char *)lt_part_at(cascade->index, i)->group);
 	g_ptr_array_sort(names, lt_compare_strings);
 	g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < names->len; i++) {
@@ -100,7 +100,7 @@ static void find_groups(LtCensus *census)
 	}
 	for (guint i = 0; i < parts->len; i++)
 		census->group_of[i] =
-		    GPOINTER_TO_UINT(g_hash_table_lookup(places, ((struct lt_part *)parts->pdata[i])->group));
+		    GPOINTER_TO_UINT(g_hash_table_lookup(places, lt_part_at(cascade->index, i)->group));
 }
 
 static inline void spread_add(struct lt_spread *spread, double x)

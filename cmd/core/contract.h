@@ -4,6 +4,7 @@
 
 #include "cmd/core/estimands.h"
 #include "libstat/alttest.h"
+#include "libstat/selective.h"
 
 enum lt_kind {
 	LT_SELECTIVE_RISK,

@@ -50,7 +50,7 @@ static struct group *group_of(const struct picking *picking)
 	struct group **group = &picking->group_of[code];
 	if (*group)
 		return *group;
-	const char *name = ((struct lt_part *)picking->cascade->index->parts->pdata[code])->group;
+	const char *name = lt_part_at(picking->cascade->index, code)->group;
 	if (!(*group = g_hash_table_lookup(picking->groups, name))) {
 		*group = g_new(struct group, 1);
 		**group = (struct group){ 0, lt_lowest_new(picking->design->min_per_group, false), NAN };

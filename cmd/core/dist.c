@@ -30,6 +30,7 @@ struct comparison {
 	guint *panel_of; /* by person */
 	uint64_t order;
 	struct lt_skips skips;
+	struct lt_mean_distance tested;    /* everyone's, at the level of the look */
 	GArray *ballots, *machine, *votes; /* of the item at hand */
 	GPtrArray *opinions;
 	size_t drawn, tie_breaks;
@@ -169,7 +170,7 @@ static void compare_items(struct comparison *comparison)
 	const LtPeople *people = comparison->subject->join->people;
 	g_autoptr(LtChanceReader) reader = lt_chance_reader_new(comparison->subject);
 	g_autoptr(GArray) chances = g_array_new(FALSE, FALSE, sizeof(struct lt_chance));
-	size_t fewest = LT_DISTRIBUTION_ANSWERS + thirds_break_ties(comparison);
+	size_t fewest = LT_DISTRIBUTION_ANSWERS + (size_t)(!people->planned && thirds_break_ties(comparison));
 	comparison->skips = lt_count_skips(people, LT_DISTRIBUTION_ANSWERS);
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
@@ -182,15 +183,24 @@ static void compare_items(struct comparison *comparison)
 	}
 }
 
-static json_t *describe_panel(const struct comparison *comparison, struct panel *panel)
+static struct lt_mean_distance mean_of(
+    const struct comparison *comparison, const struct panel *panel, double alpha)
 {
 	size_t items = panel->distances->len;
 	size_t gaps = (size_t)ceil(lt_tidy(comparison->skips.per_item * (double)items));
 	struct lt_random random = { comparison->order };
-	lt_need_memory(lt_mean_distance((double *)panel->distances->data, items, gaps,
-	    1 - comparison->subject->join->options->confidence, &random, &panel->mean));
+	struct lt_mean_distance mean;
+	lt_need_memory(
+	    lt_mean_distance((double *)panel->distances->data, items, gaps, alpha, &random, &mean));
 	if (lt_draws_unequal(comparison->subject->join->people))
-		panel->mean.lower = panel->mean.upper = NAN;
+		mean.lower = mean.upper = NAN;
+	return mean;
+}
+
+static json_t *describe_panel(const struct comparison *comparison, struct panel *panel)
+{
+	size_t items = panel->distances->len;
+	panel->mean = mean_of(comparison, panel, 1 - comparison->subject->join->options->confidence);
 	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "distance", lt_json_figure(panel->mean.distance),
 	    "lower", lt_json_figure(panel->mean.lower), "upper", lt_json_figure(panel->mean.upper),
 	    "noise_ceiling", lt_json_figure(panel->halves / (double)items), "perfect_machine",
@@ -223,11 +233,11 @@ static size_t labels_needed(const struct comparison *comparison, double max_dist
 	double items = all->distances->len, skipped = comparison->skips.per_item;
 	/* More draws do not shrink what the skipped ones add. */
 	double centre = (all->mean.distance + skipped) / (1 + skipped),
-	       growth = pow((all->mean.upper - centre) / (max_distance - centre), 2);
+	       growth = pow((comparison->tested.upper - centre) / (max_distance - centre), 2);
 	if (items < LT_DISTRIBUTION_ITEMS)
 		return (size_t)ceil(
 		    LT_DISTRIBUTION_ITEMS * (items > 0 ? (double)comparison->drawn / items : 1));
-	return centre < max_distance && all->mean.upper > max_distance
+	return centre < max_distance && comparison->tested.upper > max_distance
 	    ? (size_t)fmin(1e15, ceil(growth * (double)comparison->drawn))
 	    : 0;
 }
@@ -241,14 +251,18 @@ static char *statement_of(
 		return g_strdup(
 		    "The items were drawn with unequal probabilities (column pi), so their mean distance does not speak for the corpus.");
 	if (isnan(all->mean.upper))
-		return g_strdup_printf(
-		    "It takes %d items with %d or more answers each, and there are %u. Give more items to several people, as with lt-sample --overlap.",
-		    LT_DISTRIBUTION_ITEMS, LT_DISTRIBUTION_ANSWERS, all->distances->len);
+		return g_strdup_printf("It takes %d items with %d or more answers each, and there are %u.%s",
+		    LT_DISTRIBUTION_ITEMS, LT_DISTRIBUTION_ANSWERS, all->distances->len,
+		    lt_overlap_advice(join->people));
 	GString *out = g_string_new(NULL);
 	g_string_printf(out,
 	    "With %s confidence, the mean Jensen-Shannon distance between the machine's distribution and people's lies between %.3f and %.3f.",
 	    lt_format_term(join->options->confidence).text, floor(all->mean.lower * 1000) / 1000,
 	    ceil(all->mean.upper * 1000) / 1000);
+	if (!isnan(max_distance) && join->alpha > 0)
+		g_string_append_printf(out, " At the level of this look, it lies between %.3f and %.3f.",
+		    floor(comparison->tested.lower * 1000) / 1000,
+		    ceil(comparison->tested.upper * 1000) / 1000);
 	if (!isnan(max_distance))
 		g_string_append_printf(out, " That is %s the limit of %s.",
 		    (const char *[]){ "within", "on both sides of", "above" }[result->status],
@@ -276,7 +290,7 @@ static void add_notes(
 		    "the machine has no p_ columns for the labels, so its label alone is its distribution",
 		[LT_FROM_NO_ANSWER] = "the machine has no answer, which is at a distance of 1",
 	};
-	if (!isnan(request->max_distance))
+	if (!isnan(request->max_distance) && comparison->subject->join->alpha == 0)
 		g_ptr_array_add(notes, g_strdup(LT_NOT_LOGGED));
 	for (size_t i = 0; i < LT_CHANCE_ORIGINS; i++)
 		if (origins[i] && comparison->from[i] > 0)
@@ -326,10 +340,13 @@ json_t *lt_dist_result(const LtSubject *subject, const struct lt_dist_request *r
 	compare_items(&comparison);
 
 	json_t *metrics = metrics_of(&comparison);
+	comparison.tested = subject->join->alpha > 0 && !isnan(request->max_distance)
+	    ? mean_of(&comparison, panel_at(&comparison, 0), subject->join->alpha)
+	    : panel_at(&comparison, 0)->mean;
 	bool unequal = lt_draws_unequal(subject->join->people);
 	struct lt_result result = { .kind = "distributional",
 		.method = "jensen_shannon",
-		.status = lt_distance_status(&panel_at(&comparison, 0)->mean, request->max_distance),
+		.status = lt_distance_status(&comparison.tested, request->max_distance),
 		.labels_used = panel_at(&comparison, 0)->distances->len,
 		.labels_needed = unequal ? 0 : labels_needed(&comparison, request->max_distance) };
 	g_autofree char *statement = statement_of(&comparison, request->max_distance, &result);

@@ -103,12 +103,13 @@ static LtEvidence *gather(LtJudge *judge, const LtPeople *people, double floor, 
 		.answers = g_array_new(FALSE, FALSE, sizeof(struct lt_answer)),
 		.wrong = g_array_new(FALSE, FALSE, sizeof(bool)) };
 
-	bool leave = judges && lt_outside_labels_leave(judge, people);
+	bool leave = judges && !people->planned && lt_outside_labels_leave(judge, people);
 	for (guint i = 0; i < people->items->len; i++) {
 		struct lt_item *item = lt_people_item(people, i);
-		if (item->outside && leave) {
+		if ((item->outside && leave) || (item->left && judges)) {
 			lt_keymap_put(evidence->left, item->key, item);
 			evidence->removed++;
+			evidence->outside += !item->left;
 		} else if (lt_is_draw(item)) {
 			/* Numbered draws are uniform, whatever top-ups did to their pi. */
 			add_item(evidence, judge, item,
@@ -161,11 +162,16 @@ void lt_evidence_notes(const LtEvidence *evidence, const LtPeople *people, GPtrA
 {
 	if (!people->numbered && evidence->cert + evidence->dev > 0)
 		g_ptr_array_add(notes, g_strdup(LT_SKIPS_UNCHECKED));
-	if (evidence->removed)
+	if (evidence->removed > evidence->outside)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "Items that people had labelled before these draws left the corpus before the test: %s.",
+		        lt_format_count(evidence->removed - evidence->outside).text));
+	if (evidence->outside)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
 		        "Items labelled outside the sample, or after seeing the machine's answer, left the corpus before the test: %s. This assumes that they were picked with no regard to the sample or its results.",
-		        lt_format_count(evidence->removed).text));
+		        lt_format_count(evidence->outside).text));
 	if (evidence->extra)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
@@ -179,9 +185,8 @@ char *lt_describe_gaps(const LtPeople *people, const LtKeymap *left, const char 
 	g_autoptr(GHashTable) accounted = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
-		if (item->draw &&
-		    (item->standing == LT_DRAWN ||
-		        (item->standing == LT_GAP && left && lt_keymap_get(left, item->key))))
+		if (item->draw && item->draw <= people->last_draw &&
+		    (item->standing != LT_GAP || (left && lt_keymap_get(left, item->key))))
 			g_hash_table_add(accounted, GSIZE_TO_POINTER(item->draw));
 	}
 	size_t count = people->last_draw - g_hash_table_size(accounted), shown = 0;

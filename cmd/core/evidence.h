@@ -12,6 +12,7 @@ typedef struct {
 	size_t gaps;      /* skipped ones whose items are known */
 	size_t extra;     /* other labelled items that stay in the corpus */
 	size_t removed;   /* labelled items that have left it */
+	size_t outside;   /* those of them that no log accounts for */
 	uint64_t digest;  /* of what people said of the sample's items */
 
 	const LtCascade *cascade;

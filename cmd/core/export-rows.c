@@ -20,7 +20,17 @@ enum column {
 static const char *const column_names[COLUMNS + 1] = { "id", "schema", "label", "label_origin", "status",
 	"basis", "machine_label", "source", "confidence", "saw_machine", NULL };
 
-#define WORD(text) ((struct lt_cell){ { text, sizeof(text) - 1 }, LT_BARE })
+#define BARE(text)                                  \
+	{                                           \
+		{ text, sizeof(text) - 1 }, LT_BARE \
+	}
+#define WORD(text) ((struct lt_cell)BARE(text))
+
+static const struct lt_cell status_words[] = { [LT_PENDING] = BARE("pending"),
+	[LT_PENDING_RECERT] = BARE("pending_recert"),
+	[LT_ACCEPTED] = BARE("accepted"),
+	[LT_ACCEPTED_UNCERTIFIED] = BARE("accepted_uncertified"),
+	[LT_HUMAN_LABEL] = BARE("human") };
 
 /* Each thread's own, with room for the longest cascade. */
 struct workspace {
@@ -122,7 +132,7 @@ static struct routing route_only_row(
 
 static const struct lt_stream *stream_of(const LtCascade *cascade, const struct lt_entry *entry)
 {
-	return ((const struct lt_part *)cascade->index->parts->pdata[lt_entry_part(entry)])->stream;
+	return lt_part_at(cascade->index, lt_entry_part(entry))->stream;
 }
 
 /* An item's text may be on only one source's rows. The answer of a source that has no fields then goes on
@@ -191,7 +201,7 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
     const struct lt_prediction *prediction, GString *out)
 {
 	size_t d = 0;
-	while (rows->deliveries[d].permit->scheme != prediction->part->stream->scheme)
+	while (rows->deliveries[d].scheme != prediction->part->stream->scheme)
 		d++;
 	const struct lt_delivery *delivery = &rows->deliveries[d];
 	const LtPermit *permit = delivery->permit;
@@ -203,9 +213,11 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 
 	struct lt_cell id = lt_row_cell(row, LT_ID);
 	struct lt_cell cells[COLUMNS] = { { id.text, id.type == LT_BARE ? LT_BARE : LT_STRING },
-		rows->schemas[d], lt_no_cell, lt_no_cell, WORD("pending"),
-		permit->certified && !delivery->stale ? WORD("tested") : lt_no_cell, lt_no_cell, lt_no_cell,
-		lt_no_cell, lt_no_cell };
+		rows->schemas[d], lt_no_cell, lt_no_cell, lt_no_cell,
+		!permit->certified || delivery->stale ? lt_no_cell
+		    : delivery->monitored             ? WORD("monitored")
+		                                      : WORD("tested"),
+		lt_no_cell, lt_no_cell, lt_no_cell, lt_no_cell };
 	struct lt_digits digits[2];
 	bool in_cascade = routing.tier < permit->sources->len;
 	if (routing.answer) {
@@ -220,21 +232,20 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 		cells[MACHINE_LABEL].type = LT_LITERAL;
 
 	const struct lt_item *item = lt_keymap_get(delivery->people->item_at, prediction->key);
-	if (item && item->all.count > 0) {
+	/* A source that has left the cascade since the test may have been under the rule. */
+	bool was_under_rule = delivery->stale && !in_cascade && prediction->usable && !permit->blocker;
+	enum lt_item_status status =
+	    lt_status_of(permit, item, routing.accepted || was_under_rule, delivery->stale);
+	cells[STATUS] = status_words[status];
+	if (status == LT_HUMAN_LABEL) {
 		const struct lt_judged *final = &delivery->finals[item - lt_people_item(delivery->people, 0)];
 		cells[LABEL] = final->cell;
-		cells[ORIGIN] = cells[STATUS] = WORD("human");
+		cells[ORIGIN] = WORD("human");
 		cells[SAW_MACHINE] =
 		    (struct lt_cell){ lt_text_of(final->saw_machine ? "true" : "false"), LT_LITERAL };
-	} else if (item && item->standing == LT_GAP) {
-		/* The test counted it as an error that is not delivered, so it waits for its answer. */
-	} else if (delivery->stale &&
-	    (routing.accepted || (!in_cascade && prediction->usable && !permit->blocker))) {
-		cells[STATUS] = WORD("pending_recert");
-	} else if (routing.accepted) {
+	} else if (status == LT_ACCEPTED || status == LT_ACCEPTED_UNCERTIFIED) {
 		cells[LABEL] = cells[MACHINE_LABEL];
 		cells[ORIGIN] = WORD("machine");
-		cells[STATUS] = permit->certified ? WORD("accepted") : WORD("accepted_uncertified");
 		rows->workspaces[thread].accepted[d]++;
 	}
 	lt_write_row(rows->writer, out, cells, row);

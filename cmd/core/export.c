@@ -3,6 +3,7 @@
  * proves it wrong. A pipe cannot take rows back, so there the scan comes first. */
 #include "cmd/core/export.h"
 
+#include "cmd/core/risk.h"
 #include "libio/report/report.h"
 
 struct export_job {
@@ -57,8 +58,7 @@ static void meet_predictions(const struct export_job *job, struct lt_delivery *d
 	delivery->cascade = lt_cascade_new(
 	    job->options, index, lt_only_schema(job->options, index, permit->scheme), permit->sources);
 	g_autofree char *digest = lt_cascade_digest(delivery->cascade);
-	delivery->stale = !g_str_equal(digest, permit->digest);
-	resolve_finals(delivery);
+	delivery->stale = permit->stale || !g_str_equal(digest, permit->digest);
 }
 
 /* Whether rows that were written before the scan are those that would be written now. */
@@ -135,6 +135,7 @@ static bool export_while_scanning(struct export_job *job)
 		known[i] = (struct lt_delivery){ .permit = job->deliveries[i].permit,
 			.people = job->deliveries[i].people };
 		meet_predictions(job, &known[i], index);
+		resolve_finals(&known[i]);
 		right = right && guessed_right(&job->deliveries[i], &known[i]);
 	}
 	right = right && find_fields(scan.columns, known, job->count) == 0;
@@ -150,7 +151,7 @@ static bool export_while_scanning(struct export_job *job)
 	return right;
 }
 
-static bool look_for_fields(void *data, size_t thread, const struct lt_row *row,
+bool lt_look_for_fields(void *data, size_t thread, const struct lt_row *row,
     const struct lt_prediction *prediction, GString *out, GError **error)
 {
 	(void)data, (void)thread, (void)out, (void)error;
@@ -161,25 +162,36 @@ static bool look_for_fields(void *data, size_t thread, const struct lt_row *row,
 	return true;
 }
 
-static void export_after_scanning(struct export_job *job)
+void lt_export_indexed(
+    struct lt_scan *scan, LtIndex *index, struct lt_delivery *deliveries, size_t count, LtOutput *output)
+{
+	struct export_job job = {
+		.options = scan->options, .deliveries = deliveries, .count = count, .output = output
+	};
+	for (size_t i = 0; i < count; i++)
+		resolve_finals(&deliveries[i]);
+	find_fields(scan->columns, deliveries, count);
+	scan->begin = begin_rows;
+	scan->visit = write_row;
+	scan->data = &job;
+	scan->output = output;
+	lt_rescan(scan, index);
+	scan->data = NULL;
+	lt_export_rows_finish(job.rows);
+	for (size_t i = 0; i < count; i++)
+		forget_finals(&deliveries[i]);
+}
+
+static void export_after_scanning(const struct export_job *job)
 {
 	g_autoptr(LtIndex) index = lt_index_new(job->schemes, NULL);
-	struct lt_scan scan = {
-		.options = job->options, .keep = job->labelled, .visit = look_for_fields, .data = job
-	};
+	struct lt_scan scan = { .options = job->options, .keep = job->labelled, .visit = lt_look_for_fields };
 	lt_scan(&scan, index);
 	for (size_t i = 0; i < job->count; i++) {
 		meet_predictions(job, &job->deliveries[i], index);
 		lt_check_ids(job->deliveries[i].cascade, job->deliveries[i].people);
 	}
-	find_fields(scan.columns, job->deliveries, job->count);
-	scan.begin = begin_rows;
-	scan.visit = write_row;
-	scan.output = job->output;
-	lt_rescan(&scan, index);
-	lt_export_rows_finish(job->rows);
-	for (size_t i = 0; i < job->count; i++)
-		forget_finals(&job->deliveries[i]);
+	lt_export_indexed(&scan, index, job->deliveries, job->count, job->output);
 	note_other_schemas(index);
 	lt_scan_clear(&scan);
 }
@@ -195,13 +207,6 @@ static void require_outside_labels(const struct lt_delivery *delivery)
 		lt_die(
 		    "contract %s was tested without %s items that people had labelled, so its rule does not cover them; give the same --labels as to lt-certify",
 		    lt_q(lt_get_string(result, "contract")), lt_format_count(tested_without).text);
-}
-
-/* At worst, people took only right labels away. It is rounded up, to a hundredth of a percent. */
-static double bound_on_the_rest(const json_t *result, size_t tested, size_t remaining)
-{
-	double bound = lt_get_number(result, "error") * (double)tested / (double)remaining;
-	return fmin(1, ceil(lt_tidy(1e4 * bound)) / 1e4);
 }
 
 /* Without the labels that were tested, the errors that people found in them would be delivered. */
@@ -236,7 +241,9 @@ static void compare_with_result(const struct lt_delivery *delivery, const char *
 		lt_warn(
 		    "people labelled %s accepted items after contract %s was tested; the bound on the %s that remain is %s",
 		    lt_format_count(tested - accepted).text, contract, lt_format_count(accepted).text,
-		    lt_format_term(bound_on_the_rest(permit->result, tested, accepted)).text);
+		    lt_format_term(
+		        lt_bound_on_the_rest(lt_get_number(permit->result, "error"), tested, accepted))
+		        .text);
 }
 
 static void require_schema_column(const LtResponses *responses)
@@ -262,6 +269,7 @@ bool lt_export(struct lt_options *options, const GPtrArray *permits)
 	bool single_sources = true;
 	for (guint i = 0; i < permits->len; i++) {
 		const LtPermit *permit = deliveries[i].permit = permits->pdata[i];
+		deliveries[i].scheme = permit->scheme;
 		deliveries[i].people = lt_people_new(responses, permit->scheme->name, permits->len > 1);
 		require_outside_labels(&deliveries[i]);
 		g_ptr_array_add(schemes, permit->scheme);

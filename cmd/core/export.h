@@ -9,11 +9,11 @@
 /* `permits` is an array of LtPermit. Returns whether all are met, and are for these predictions. */
 bool lt_export(struct lt_options *options, const GPtrArray *permits);
 
-/* The rest is shared by the export's own files. */
-
 /* One schema's part of an export. */
 struct lt_delivery {
 	const LtPermit *permit;
+	const LtScheme *scheme; /* of its rows in the index */
+	bool monitored;         /* its items came to a study after the test */
 	LtPeople *people;
 	LtCascade *cascade; /* NULL until the predictions have been scanned */
 	LtJudge *judge;
@@ -21,6 +21,17 @@ struct lt_delivery {
 	bool stale;               /* these are not the predictions that were tested */
 	size_t accepted;
 };
+
+/* For deliveries whose cascades are of this index: reads its rows again, and writes them out. The scan has
+ * the columns of the first pass. */
+void lt_export_indexed(
+    struct lt_scan *scan, LtIndex *index, struct lt_delivery *deliveries, size_t count, LtOutput *output);
+
+/* A visit for that first pass, which notes the sources whose rows have fields. */
+bool lt_look_for_fields(void *data, size_t thread, const struct lt_row *row,
+    const struct lt_prediction *prediction, GString *out, GError **error);
+
+/* The rest is shared by the export's own files. */
 
 typedef struct lt_export_rows LtExportRows;
 

@@ -11,7 +11,14 @@ typedef struct lt_join {
 	const char *schema;       /* as results name it */
 	const char *index_schema; /* as the predictions do */
 	LtPeople *people;
+	double alpha; /* the level of a logged look; 0 if the look is not logged */
 } LtJoin;
+
+/* The chance of a false claim that a test may take. */
+static inline double lt_test_alpha(const LtJoin *join)
+{
+	return join->alpha > 0 ? join->alpha : 1 - join->options->confidence;
+}
 
 /* Reads the labels, and scans the predictions. `by` may be NULL. */
 LtJoin *lt_join_new(struct lt_options *options, const char *by);

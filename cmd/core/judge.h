@@ -62,6 +62,10 @@ void lt_verdicts_free(struct lt_verdicts *verdicts);
 
 bool lt_judge_agrees(const LtJudge *judge, const struct lt_value *machine, const struct lt_value *people);
 
+/* Whether a tier's usable answer differs from what that set of answers comes to, or the set is empty. */
+bool lt_judge_is_wrong(LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry,
+    enum lt_answer_set set);
+
 /* Adds, as new strings, what the user should know of how labels were read. */
 void lt_judge_notes(const LtJudge *judge, GPtrArray *notes);
 

@@ -28,7 +28,17 @@ static const struct {
 	{ LT_CONTRACT_OPTIONS,
 	    LT_OPTION("confidence", 0, &given.confidence, "How sure a claim must be (default 0.9)", "C") },
 	{ LT_CONTRACT_OPTIONS,
-	    LT_OPTION("contract", 0, &options.contract, "The contract's name in the result", "ID") },
+	    LT_OPTION("contract", 0, &options.contract, "The contract's name; with --config, just that one",
+	        "ID") },
+	{ LT_CONFIG_OPTIONS,
+	    LT_OPTION(
+	        "config", 0, &options.config, "Take the contracts and files from this study.yaml", "FILE") },
+	{ LT_CONFIG_OPTIONS,
+	    LT_OPTION("looks", 0, &options.looks, "The log that counts every look", "FILE") },
+	{ LT_CONFIG_OPTIONS,
+	    LT_FLAG("scanned", &options.scanned, "Trust the index that lt-scan --config has just made") },
+	{ LT_CONTRACT_OPTIONS,
+	    LT_FLAG("when-due", &options.when_due, "In a study, test only what the planner would") },
 	{ LT_CHECK_OPTION, LT_FLAG("check", &options.check, "Exit 1 if a contract is not met") },
 	{ LT_SCHEMA_OPTION, LT_OPTION("schema", 0, &given.schema, "Use this schema's rows", "NAME") },
 	{ LT_SOURCE_OPTIONS, LT_OPTION("source", 0, &given.source, "Use this source's answers", "NAME") },
@@ -55,7 +65,7 @@ static const struct {
 	{ LT_LABELS_OPTIONS,
 	    LT_OPTION(
 	        "labels-encoding", 0, &options.labels_encoding, "The encoding of the labels alone", "NAME") },
-	{ LT_TABLE_OPTIONS, LT_OPTION("threads", 0, &given.threads, "Use this many threads", "N") },
+	{ LT_THREADS_OPTION, LT_OPTION("threads", 0, &given.threads, "Use this many threads", "N") },
 	{ 0, LT_OPTION("output", 'o', &options.output, "Write this file, whole or not at all", "FILE") },
 	{ 0, { "help", 'h', 0, G_OPTION_ARG_NONE, &given.help, "Show this help", NULL } },
 	{ 0, LT_FLAG("version", &given.version, "Show the version") },
@@ -81,6 +91,26 @@ G_NORETURN static void answer_and_exit(const struct lt_program *program, GOption
 	_exit(0);
 }
 
+static void refuse_beside_config(const GOptionEntry *entry, const char *const *open)
+{
+	bool is_given = entry->arg == G_OPTION_ARG_NONE ? *(gboolean *)entry->arg_data
+	                                                : *(void **)entry->arg_data != NULL;
+	if (is_given && !(open && g_strv_contains(open, entry->long_name)))
+		lt_die("--%s cannot go with --config: %s settles that", entry->long_name, options.config);
+}
+
+/* A contract's terms have one source, so that the log and the config cannot disagree. */
+static void check_against_config(const struct lt_program *program)
+{
+	static const char *const open[] = { "labels", "contract", "check", "config", "looks", "scanned",
+		"when-due", "threads", NULL };
+	for (const GOptionEntry *entry = program->own; entry && entry->long_name; entry++)
+		refuse_beside_config(entry, program->with_config);
+	for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+		if (shared[i].group)
+			refuse_beside_config(&shared[i].entry, open);
+}
+
 static void read_arguments(const struct lt_program *program, int argc, char **argv)
 {
 	g_set_prgname(program_invocation_short_name);
@@ -97,6 +127,14 @@ static void read_arguments(const struct lt_program *program, int argc, char **ar
 		lt_die("%s; see --help", error->message);
 	if (given.help || given.version)
 		answer_and_exit(program, context);
+	if (options.config)
+		check_against_config(program);
+	else if (options.scanned || options.when_due ||
+	    (options.looks && !(program->shared & LT_CONTRACT_OPTIONS)))
+		lt_die("--%s is for a study; give its --config",
+		    options.scanned        ? "scanned"
+		        : options.when_due ? "when-due"
+		                           : "looks");
 }
 
 static void name_columns(void)
@@ -140,6 +178,18 @@ static LtScheme *read_scheme(void)
 	return scheme;
 }
 
+static void protect(const struct lt_file *file, const char *output)
+{
+	if (output && (lt_file_is(file, output) || (file->fd < 0 && g_str_equal(file->name, output))))
+		lt_die("%s: this is an input, and -o would replace it; choose another name", output);
+}
+
+void lt_protect_input(const struct lt_options *parsed, const char *path)
+{
+	if (path)
+		protect(&(struct lt_file){ (char *)path, -1, -1 }, parsed->output);
+}
+
 static GPtrArray *files_at(char *const *paths, const char *output)
 {
 	static bool reads_standard_input;
@@ -150,8 +200,7 @@ static GPtrArray *files_at(char *const *paths, const char *output)
 		if (file->fd == STDIN_FILENO && reads_standard_input)
 			lt_die("only one input can be standard input; name a file for the other");
 		reads_standard_input = reads_standard_input || file->fd == STDIN_FILENO;
-		if (output && lt_file_is(file, output))
-			lt_die("%s: this is an input, and -o would replace it; choose another name", output);
+		protect(file, output);
 	}
 	return files;
 }
@@ -178,12 +227,14 @@ struct lt_options *lt_parse_options(const struct lt_program *program, int argc, 
 	/* A limit on file sizes then makes a write fail, with a message. */
 	(void)signal(SIGXFSZ, SIG_IGN);
 	read_arguments(program, argc, argv);
-	if (!given.files && isatty(STDIN_FILENO))
+	if (!given.files && !options.config && !program->needs_config && isatty(STDIN_FILENO))
 		lt_die("name a file to read, as in: %s", program->example);
-	options.files = files_at(
-	    given.files ? given.files : standard_input, program->rewrites_input ? NULL : options.output);
+	options.files = files_at(given.files || options.config ? given.files : standard_input,
+	    program->rewrites_input ? NULL : options.output);
 	options.label_files = files_at(given.labels, options.output);
 	check_output_name();
+	lt_protect_input(&options, options.config);
+	lt_protect_input(&options, options.looks);
 	name_columns();
 	options.threads = lt_count_option(
 	    "threads", given.threads, 1, MAX_THREADS, MIN(g_get_num_processors(), USUAL_THREADS));

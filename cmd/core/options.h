@@ -8,22 +8,26 @@
 
 /* Groups of shared options. Every program has -o, --help and --version. */
 enum {
-	LT_TABLE_OPTIONS = 1 << 0,  /* --column, --encoding, --threads */
-	LT_LABELS_OPTIONS = 1 << 1, /* --labels, --labels-encoding */
+	LT_THREADS_OPTION = 1 << 8,
+	LT_TABLE_OPTIONS = 1 << 0 | LT_THREADS_OPTION, /* also --column and --encoding */
+	LT_LABELS_OPTIONS = 1 << 1,                    /* --labels, --labels-encoding */
 	LT_SCHEMA_OPTION = 1 << 2,
 	LT_SOURCE_OPTIONS = 1 << 3,   /* --source, --cascade */
 	LT_SCHEME_OPTIONS = 1 << 4,   /* --family, --tolerance, the labels or the scale, --truth, --seed */
-	LT_CONTRACT_OPTIONS = 1 << 5, /* --confidence, --contract */
+	LT_CONTRACT_OPTIONS = 1 << 5, /* --confidence, --contract, --when-due */
 	LT_CHECK_OPTION = 1 << 6,
+	LT_CONFIG_OPTIONS = 1 << 7, /* --config, --looks, --scanned */
 	LT_SELECTION_OPTIONS = LT_SCHEMA_OPTION | LT_SOURCE_OPTIONS,
-	LT_ALL_OPTIONS = (1 << 7) - 1,
+	LT_ALL_OPTIONS = (1 << 9) - 1,
 };
 
 struct lt_program {
 	const char *operands, *summary, *example;
 	unsigned shared;
-	const GOptionEntry *own; /* may be NULL */
-	bool rewrites_input;     /* -o may name an input, since the output holds all of it */
+	const GOptionEntry *own;        /* may be NULL */
+	const char *const *with_config; /* those of its own options that a config leaves open; may be NULL */
+	bool needs_config;              /* so a missing operand is not what to complain of */
+	bool rewrites_input;            /* -o may name an input, since the output holds all of it */
 };
 
 /* Entries for a program's own options. Values arrive as text, since GOption reads 010 as 8 and takes nan. */
@@ -41,7 +45,8 @@ struct lt_program {
 	}
 
 struct lt_options {
-	GPtrArray *files, *label_files; /* struct lt_file; files has at least one */
+	GPtrArray *files, *label_files; /* struct lt_file; without --config, files has at least one */
+	GPtrArray *annotator_files;     /* likewise; set by a program that groups people */
 	char *output;
 	struct lt_naming naming;
 	char *encoding, *labels_encoding;
@@ -50,8 +55,10 @@ struct lt_options {
 	LtScheme *scheme;
 	GPtrArray *schemes; /* just that one */
 	double confidence;
-	char *contract;
-	gboolean check;
+	const char *contract;
+	char *config, *looks;
+	gboolean check, when_due, scanned, retest, untuned;
+	bool rescans;      /* set by a program that will not rely on a study's stored index */
 	bool needs_fields; /* set by a program that reads more of a labelled row than its label */
 };
 
@@ -60,6 +67,9 @@ struct lt_options *lt_parse_options(const struct lt_program *program, int argc, 
 
 /* A new array of struct lt_file, each checked against -o and against a second use of standard input. */
 GPtrArray *lt_input_files(const struct lt_options *options, char *const *paths);
+
+/* Dies if -o names this file. The path may be NULL. */
+void lt_protect_input(const struct lt_options *options, const char *path);
 
 /* For a message about all of the files. */
 static inline const char *lt_first_name(const GPtrArray *files)

@@ -17,17 +17,6 @@ static int most_confident_first(const void *left, const void *right)
 	return (a->confidence < b->confidence) - (a->confidence > b->confidence);
 }
 
-/* A draw is judged as the test would judge it, whatever a review said later. */
-static bool is_mistake(LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry)
-{
-	enum lt_answer_set set = lt_is_draw(item) ? LT_REQUESTED_ANSWERS : LT_ALL_ANSWERS;
-	if (lt_item_answers(item, set).count == 0)
-		return true;
-	struct lt_value machine = lt_judge_machine(judge, tier, item, entry),
-	                truth = lt_judge_people(judge, item, set).value;
-	return !lt_judge_agrees(judge, &machine, &truth);
-}
-
 static bool too_many_are_drawn(const GArray *mistakes, size_t draws, size_t items)
 {
 	const double unlikely = 0.025;
@@ -53,9 +42,11 @@ static bool looks_like_review(LtJudge *judge, const LtPeople *people, size_t tie
 	size_t leaving = 0, staying = 0;
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
+		/* A draw is judged as the test would judge it, whatever a review said later. */
+		enum lt_answer_set set = lt_is_draw(item) ? LT_REQUESTED_ANSWERS : LT_ALL_ANSWERS;
 		if (!(item->outside || item->standing == LT_DRAWN) ||
 		    !lt_cascade_at(cascade, item->key, item->place, entries) || !entries[tier] ||
-		    !entries[tier]->label || !is_mistake(judge, tier, item, entries[tier]))
+		    !entries[tier]->label || !lt_judge_is_wrong(judge, tier, item, entries[tier], set))
 			continue;
 		struct mistake mistake = { entries[tier]->confidence, lt_is_draw(item) };
 		if (item->outside)

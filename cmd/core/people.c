@@ -103,6 +103,8 @@ static GPtrArray *rows_of_schema(const LtResponses *responses, const char *schem
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < responses->rows->len; i++) {
 		struct lt_response *response = &g_array_index(responses->rows, struct lt_response, i);
+		if (response->is_kept)
+			continue;
 		if (!*response->schema || g_str_equal(response->schema, schema))
 			g_ptr_array_add(rows, response);
 		else if (g_hash_table_add(seen, (char *)response->schema))
@@ -114,7 +116,8 @@ static GPtrArray *rows_of_schema(const LtResponses *responses, const char *schem
 			    g_array_index(responses->rows, struct lt_response, 0).file, lt_q(schema),
 			    lt_q_list(others));
 		for (guint i = 0; i < responses->rows->len; i++)
-			g_ptr_array_add(rows, &g_array_index(responses->rows, struct lt_response, i));
+			if (!g_array_index(responses->rows, struct lt_response, i).is_kept)
+				g_ptr_array_add(rows, &g_array_index(responses->rows, struct lt_response, i));
 	}
 	return rows;
 }

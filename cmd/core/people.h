@@ -24,6 +24,7 @@ struct lt_item {
 	const struct lt_response *first; /* of its rows, for messages */
 	enum lt_standing standing;
 	bool outside; /* it has an answer that no random request asked for */
+	bool left;    /* the log shows that it must leave the corpus before a test of a rule */
 	size_t place; /* in its partition of the index, once lt_check_ids has found it */
 	size_t asked; /* the people whom a request put it to */
 	size_t draw;
@@ -41,6 +42,7 @@ typedef struct lt_people {
 	size_t spellings;         /* of the responses */
 	bool numbered;            /* draws have numbers, so skips can be seen */
 	bool has_dev;
+	bool planned;     /* a study drew them, so they are random, and the log says which items leave */
 	size_t last_draw; /* the last that was answered */
 	size_t lost;      /* draws before it that have no row */
 } LtPeople;

@@ -1,8 +1,7 @@
 #include "cmd/core/permit.h"
 
-static void free_permit(void *data)
+void lt_permit_free(LtPermit *permit)
 {
-	LtPermit *permit = data;
 	lt_scheme_free(permit->scheme);
 	g_ptr_array_unref(permit->sources);
 	g_hash_table_unref(permit->class_numbers);
@@ -55,8 +54,10 @@ static LtPermit *permit_for(const json_t *results, const char *schema, const cha
 		    file, lt_q(lt_get_string(ruling.rule, "contract")),
 		    lt_q(lt_get_string(ruling.rival, "contract")), lt_q(schema));
 	LtPermit *permit = g_new(LtPermit, 1);
+	bool stale = lt_result_status(ruling.rule) == LT_STALE;
 	*permit = (LtPermit){ .result = ruling.rule,
-		.blocker = ruling.blocker ? lt_get_string(ruling.blocker, "contract") : NULL,
+		.stale = stale,
+		.blocker = ruling.blocker && !stale ? lt_get_string(ruling.blocker, "contract") : NULL,
 		.certified = lt_result_is(ruling.rule, "selective_risk"),
 		.scheme = lt_scheme_from_json(schema, json_object_get(ruling.rule, "scheme")),
 		.sources = g_ptr_array_new(),
@@ -78,7 +79,7 @@ static LtPermit *permit_for(const json_t *results, const char *schema, const cha
 
 GPtrArray *lt_permits_from(const json_t *results, const char *only, const char *file)
 {
-	GPtrArray *permits = g_ptr_array_new_with_free_func(free_permit);
+	GPtrArray *permits = g_ptr_array_new_with_free_func((GDestroyNotify)lt_permit_free);
 	g_autoptr(GHashTable) schemas = g_hash_table_new(g_str_hash, g_str_equal);
 	for (size_t i = 0; i < json_array_size(results); i++) {
 		const json_t *result = json_array_get(results, i);
@@ -91,6 +92,16 @@ GPtrArray *lt_permits_from(const json_t *results, const char *only, const char *
 		lt_die("%s: no result here says which labels to accept%s; make one with lt-certify", file,
 		    only ? " for that schema" : "");
 	return permits;
+}
+
+LtPermit *lt_permit_for_none(LtScheme *scheme, GPtrArray *sources)
+{
+	LtPermit *permit = g_new(LtPermit, 1);
+	*permit = (LtPermit){ .scheme = scheme,
+		.sources = g_ptr_array_ref(sources),
+		.class_numbers = g_hash_table_new(NULL, NULL) };
+	lt_need_memory(lt_rule_init(&permit->rule, sources->len, 1));
+	return permit;
 }
 
 size_t lt_route_item(const LtPermit *permit, const LtCascade *cascade, const struct lt_entry *const *entries,

@@ -3,13 +3,16 @@
 #define LT_PERMIT_H
 
 #include "cmd/core/cascade.h"
+#include "cmd/core/people.h"
 #include "libio/result.h"
+#include "libstat/policy/item.h"
 #include "libstat/rule.h"
 
 typedef struct {
 	json_t *result;      /* borrowed: the one whose rule applies */
 	const char *blocker; /* the contract that is not met, or NULL */
 	bool certified;
+	bool stale; /* the results themselves say so */
 	LtScheme *scheme;
 	GPtrArray *sources;
 	const char *digest;
@@ -19,6 +22,22 @@ typedef struct {
 
 /* A new array of LtPermit, one for each schema that has a result with a rule, or for `only` that one. */
 GPtrArray *lt_permits_from(const json_t *results, const char *only, const char *file);
+
+/* A new one that accepts nothing, for a schema that has no rule. It takes over the scheme. */
+LtPermit *lt_permit_for_none(LtScheme *scheme, GPtrArray *sources);
+void lt_permit_free(LtPermit *permit);
+
+/* `item` is NULL if nobody was asked about it. A skipped draw counted as an error that is not delivered, so
+ * it waits for its answer. */
+static inline enum lt_item_status lt_status_of(
+    const LtPermit *permit, const struct lt_item *item, bool under_rule, bool stale)
+{
+	return lt_item_status((struct lt_item_facts){ .answered = item && item->all.count > 0,
+	    .withheld = item && (item->standing == LT_GAP || item->left),
+	    .under_rule = under_rule,
+	    .stale = stale,
+	    .certified = permit->certified });
+}
 
 /* An answer as the rule sees it. The class may be NULL. */
 static inline struct lt_answer lt_permit_answer(

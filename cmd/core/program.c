@@ -8,8 +8,12 @@
 
 static LtOutput *unfinished;
 
+bool lt_is_quiet;
+
 void lt_warn(const char *format, ...)
 {
+	if (lt_is_quiet)
+		return;
 	va_list arguments;
 	va_start(arguments, format);
 	vwarnx(format, arguments);

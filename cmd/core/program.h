@@ -5,11 +5,13 @@
 #include "libio/output.h"
 #include "libio/writer.h"
 
-enum { LT_EXIT_NOT_MET = 1, LT_EXIT_TROUBLE = 2 };
+enum { LT_EXIT_NOT_MET = 1, LT_EXIT_TROUBLE = 2, LT_EXIT_TESTS_DUE = 3 };
 
 /* "lt-name: ..." on standard error. lt_die drops any unfinished output, and exits 2. */
 void lt_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 G_NORETURN void lt_die(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+extern bool lt_is_quiet; /* silences lt_warn */
 
 /* Makes a call whose last argument is `&error`, and dies with that error if it gives false or NULL. */
 #define LT_TRY(call)                                  \

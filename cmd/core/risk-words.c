@@ -40,18 +40,29 @@ static bool drawn_unequally(const struct lt_lane *lane)
 	return false;
 }
 
+char *lt_risk_claim(double confidence, double error, size_t delivered)
+{
+	if (delivered == 0)
+		return g_strdup_printf(
+		    "The rule passed at an error of %s, but people have labelled every item that it accepts.",
+		    TERM(error));
+	return g_strdup_printf("With %s confidence, at most %s of the %s accepted machine labels are wrong.",
+	    TERM(confidence), TERM(error), COUNT(delivered));
+}
+
+/* At worst, people took only right labels away. It is rounded up, to a hundredth of a percent. */
+double lt_bound_on_the_rest(double error, size_t tested, size_t remaining)
+{
+	return fmin(1, ceil(lt_tidy(1e4 * error * (double)tested / (double)remaining)) / 1e4);
+}
+
 static void state_claim(GString *out, const struct lt_risk *risk)
 {
 	const struct lt_verdict *verdict = &risk->verdict;
 	struct lt_set accepted = lt_accepted(verdict, SIZE_MAX);
-	if (lt_delivered(&accepted) == 0)
-		g_string_append_printf(out,
-		    "The rule passed at an error of %s, but people have labelled every item that it accepts.",
-		    TERM(risk->contract.error));
-	else
-		g_string_append_printf(out,
-		    "With %s confidence, at most %s of the %s accepted machine labels are wrong.",
-		    TERM(risk->confidence), TERM(risk->contract.error), COUNT(lt_delivered(&accepted)));
+	g_autofree char *claim =
+	    lt_risk_claim(risk->confidence, risk->contract.error, lt_delivered(&accepted));
+	g_string_append(out, claim);
 	g_string_append_printf(
 	    out, " The rule covers %s of the corpus", PERCENT(lt_risk_share(risk, accepted.items)));
 	if (verdict->lane_count == 1 && !risk->contract.per_class && verdict->lanes[0].chosen->threshold > 0)
@@ -74,7 +85,7 @@ static void state_need(GString *out, const struct lt_risk *risk)
 	size_t have = evidence->cert + evidence->dev, needed = outlook->labels_needed;
 	g_string_append_printf(out, "An error of at most %s cannot be shown with %s label%s.",
 	    TERM(risk->contract.error), COUNT(have), lt_plural(have));
-	if (evidence->cert == 0 && evidence->dev > 0)
+	if (evidence->cert == 0 && evidence->dev > 0 && !risk->people->planned)
 		g_string_append(out,
 		    " All of them are dev, so none is left to test: split them again, with a smaller --dev-fraction, unless they were used for tuning.");
 	else if (needed == 0)
@@ -171,7 +182,8 @@ void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
 {
 	const struct lt_verdict *verdict = &risk->verdict;
 	const LtCascade *cascade = risk->judge->cascade;
-	g_ptr_array_add(notes, g_strdup(LT_NOT_LOGGED));
+	if (!risk->logged)
+		g_ptr_array_add(notes, g_strdup(LT_NOT_LOGGED));
 	if (risk->contract.method == LT_POOLED && risk->people->has_dev)
 		g_ptr_array_add(notes,
 		    g_strdup(

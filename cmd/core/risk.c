@@ -1,8 +1,6 @@
+/* From a verdict to its result. */
 #include "cmd/core/risk.h"
 
-#include <inttypes.h>
-
-#include "cmd/core/sample-check.h"
 #include "libio/number.h"
 #include "libio/result.h"
 #include "libstat/tails.h"
@@ -60,13 +58,13 @@ static json_t *describe_set(const struct lt_risk *risk, const struct lt_lane *la
 
 static json_t *describe_sample(const LtEvidence *evidence, const LtPeople *people)
 {
-	g_autofree char *digest = g_strdup_printf("%016" PRIx64, evidence->digest);
-	g_autofree char *drawn = g_strdup_printf("%016" PRIx64, lt_draws_digest(people, people->last_draw));
-	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:b, s:o, s:s, s:s}", "cert",
+	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "cert",
 	    lt_json_count(evidence->cert), "dev", lt_json_count(evidence->dev), "gaps",
 	    lt_json_count(evidence->gaps + evidence->sample.lost), "untested", lt_json_count(evidence->extra),
-	    "outside", lt_json_count(evidence->removed), "numbered", people->numbered, "last_draw",
-	    lt_json_count(people->last_draw), "draws_digest", drawn, "digest", digest);
+	    "outside", lt_json_count(evidence->outside), "numbered", people->numbered, "last_draw",
+	    lt_json_count(people->last_draw), "draws_digest",
+	    lt_json_digest(lt_draws_digest(people, people->last_draw)), "digest",
+	    lt_json_digest(evidence->digest));
 }
 
 static json_t *metrics_of(const struct lt_risk *risk)
@@ -101,8 +99,7 @@ static json_t *metrics_of(const struct lt_risk *risk)
 	    failed, "untested_classes", lt_json_strings(untested), "curve", curve);
 }
 
-/* Completes a result of either kind, and releases the verdict. */
-static json_t *conclude(struct lt_risk *risk, struct lt_result result, json_t *terms, GPtrArray *notes)
+json_t *lt_risk_result(struct lt_risk *risk, struct lt_result result, json_t *terms, GPtrArray *notes)
 {
 	const LtEvidence *evidence = risk->evidence;
 	lt_evidence_notes(evidence, risk->people, notes);
@@ -116,106 +113,4 @@ static json_t *conclude(struct lt_risk *risk, struct lt_result result, json_t *t
 	json_t *json = lt_result_new(&result, metrics_of(risk), terms);
 	lt_verdict_free(&risk->verdict);
 	return json;
-}
-
-enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted)
-{
-	enum lt_method method = wanted != LT_METHOD_BY_LABELS ? (enum lt_method)wanted
-	    : join->people->has_dev                           ? LT_SPLIT
-	                                                      : LT_POOLED;
-	if (method == LT_POOLED && cascade->tiers > 1)
-		lt_die(
-		    "a cascade is tested by the split method, which needs dev labels; mark them with: lt-split --seed 1 LABELS");
-	if (method == LT_SPLIT && !join->people->has_dev)
-		lt_die("the split method needs dev labels; mark them with: lt-split --seed 1 LABELS");
-
-	return method;
-}
-
-void lt_require_classes(const LtJudge *judge)
-{
-	enum lt_family family = judge->scheme->family;
-	if ((family != LT_NOMINAL && family != LT_ORDINAL) || !lt_cascade_has_classes(judge->cascade))
-		lt_die("--per-class needs nominal or ordinal labels, and at most %s classes",
-		    lt_format_count(LT_MAX_CLASSES).text);
-}
-
-static json_t *selective_risk(const LtJoin *join, LtJudge *judge, const struct lt_risk_request *request)
-{
-	const struct lt_options *options = join->options;
-	if (request->per_class)
-		lt_require_classes(judge);
-	enum lt_method method = lt_choose_method(join, judge->cascade, request->method);
-	g_autoptr(LtEvidence) evidence =
-	    lt_evidence_new(judge, join->people, fmax(request->threshold, 0), method == LT_SPLIT);
-	LtSampleCheck *check = lt_begin_sample_check(evidence, join->people, options->threads);
-	struct lt_risk risk = { .contract = { request->error, 1 - options->confidence, request->per_class,
-		                    method },
-		.confidence = options->confidence,
-		.judge = judge,
-		.people = join->people,
-		.evidence = evidence };
-	lt_need_memory(
-	    lt_selective_risk(&risk.contract, &evidence->corpus, &evidence->sample, &risk.verdict));
-
-	g_autofree char *statement = lt_risk_statement(&risk);
-	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-	lt_risk_notes(&risk, notes);
-	const struct lt_result result = { .contract =
-		                              options->contract ? options->contract : "selective_risk",
-		.kind = "selective_risk",
-		.schema = join->schema,
-		.method = lt_method_names[method],
-		.statement = statement,
-		.confidence = options->confidence,
-		.alpha = risk.contract.alpha };
-	lt_end_sample_check(check, notes);
-	return conclude(&risk, result,
-	    json_pack("{s:f, s:b}", "error", request->error, "per_class", request->per_class), notes);
-}
-
-static json_t *threshold_legacy(const LtJoin *join, LtJudge *judge, const struct lt_risk_request *request)
-{
-	const struct lt_options *options = join->options;
-	if (request->threshold > 0 && lt_cascade_tally(judge->cascade).with_confidence == 0)
-		lt_die(
-		    "%s: --threshold needs confidences, and there are none; name their column with --column confidence=NAME",
-		    judge->cascade->file);
-	g_autoptr(LtEvidence) evidence = lt_evidence_new(judge, join->people, 0, false);
-	LtSampleCheck *check = lt_begin_sample_check(evidence, join->people, options->threads);
-	struct lt_risk risk = { .contract.alpha = 1 - options->confidence,
-		.judge = judge,
-		.people = join->people,
-		.evidence = evidence };
-	lt_need_memory(
-	    lt_fixed_threshold(request->threshold, &evidence->corpus, &evidence->sample, &risk.verdict));
-	risk.verdict.level = risk.contract.alpha;
-
-	g_autofree char *statement = lt_legacy_statement(&risk, request->threshold);
-	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-	const struct lt_result result = { .contract = options->contract && isnan(request->error)
-		    ? options->contract
-		    : "threshold_legacy",
-		.kind = "threshold_legacy",
-		.schema = join->schema,
-		.method = "untested",
-		.statement = statement,
-		.confidence = options->confidence,
-		.alpha = 0 };
-	lt_end_sample_check(check, notes);
-	return conclude(&risk, result, json_pack("{s:f}", "threshold", request->threshold), notes);
-}
-
-json_t *lt_certify(const LtJoin *join, const struct lt_risk_request *request)
-{
-	g_autoptr(LtCascade) cascade = lt_cascade_chosen(join->options, join->index, join->index_schema);
-	lt_check_ids(cascade, join->people);
-	g_autoptr(LtJudge) judge = lt_judge_new(join->options->scheme, cascade, join->people);
-	json_t *results = json_array();
-	if (!isnan(request->error))
-		json_array_append_new(results, selective_risk(join, judge, request));
-	judge->ties = 0;
-	if (!isnan(request->threshold))
-		json_array_append_new(results, threshold_legacy(join, judge, request));
-	return results;
 }

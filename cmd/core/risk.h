@@ -5,17 +5,25 @@
 #include "cmd/core/contract.h"
 #include "cmd/core/evidence.h"
 #include "cmd/core/join.h"
+#include "libio/result.h"
 #include "libstat/selective.h"
 
-struct lt_risk_request {
-	double error;     /* NaN for no selective_risk contract */
-	double threshold; /* NaN for no threshold_legacy contract */
-	bool per_class;
-	size_t method; /* enum lt_method, or LT_METHOD_BY_LABELS */
+/* Contracts of selective_risk that share one rule, which lies above a floor. */
+struct lt_shared_rule {
+	const struct lt_contract *const *contracts;
+	size_t count;
+	const double *alphas; /* the levels of a logged look; NULL if it is not logged */
+	double floor;
+
+	/* What the test found. */
+	bool ran;
+	uint64_t choice; /* as in struct lt_verdict */
 };
 
-/* A new array of results. With both kinds, the tested rule lies above the legacy threshold. */
-json_t *lt_certify(const LtJoin *join, const struct lt_risk_request *request);
+/* A new array, with a result for each contract. */
+json_t *lt_certify(const LtJoin *join, struct lt_shared_rule *rule);
+
+json_t *lt_legacy_result(const LtJoin *join, const struct lt_contract *contract);
 
 /* These die unless the labels allow the method, or a rule per class. */
 enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted);
@@ -25,6 +33,7 @@ void lt_require_classes(const LtJudge *judge);
 struct lt_risk {
 	struct lt_risk_contract contract;
 	double confidence;
+	bool logged;
 	const LtJudge *judge;
 	const LtPeople *people;
 	const LtEvidence *evidence;
@@ -45,10 +54,17 @@ const char *lt_lane_class(const struct lt_risk *risk, const struct lt_lane *lane
 /* A new array of the names of the classes that a rule per class could not test. */
 GPtrArray *lt_untested_classes(const struct lt_risk *risk);
 
-/* In words: each is a new string. */
+/* The bound on the error of the labels that remain, after people have labelled others that were tested. */
+double lt_bound_on_the_rest(double error, size_t tested, size_t remaining);
+
+/* In words: each is a new string. The statement of a contract that is met starts with its claim. */
+char *lt_risk_claim(double confidence, double error, size_t delivered);
 char *lt_risk_statement(const struct lt_risk *risk);
 char *lt_legacy_statement(const struct lt_risk *risk, double threshold);
 void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes);
+
+/* Completes a result of either kind, and releases the verdict. It takes over `terms`. */
+json_t *lt_risk_result(struct lt_risk *risk, struct lt_result result, json_t *terms, GPtrArray *notes);
 
 /* That many items as a share of the corpus. */
 double lt_risk_share(const struct lt_risk *risk, size_t items);

@@ -118,7 +118,7 @@ LtSampleCheck *lt_begin_sample_check(const LtEvidence *evidence, const LtPeople 
 			    item->first->file, item->first->line, item->draw, evidence->cascade->items);
 		check->file = lt_is_draw(item) ? item->first->file : check->file;
 	}
-	if (!check->file)
+	if (!check->file || people->planned)
 		return check;
 	require_same_corpus(check);
 	check->thread = threads > 1 ? g_thread_try_new("check", find_skew, check, NULL) : NULL;

@@ -69,8 +69,6 @@ static bool any_row_has(const LtResponses *responses, enum lt_role role)
 /* Cells are numbered by their roles. */
 static void add_columns(const struct sheet *sheet, const struct lt_scan *scan, const GPtrArray *fields)
 {
-	static const char *const reserved[] = { "id", "label", "annotator", "schema", "split", "pi", "draw",
-		"request", "label_origin", "saw_machine", NULL };
 	const struct {
 		enum lt_role role;
 		enum lt_content content;
@@ -92,26 +90,7 @@ static void add_columns(const struct sheet *sheet, const struct lt_scan *scan, c
 		if (columns[i].wanted)
 			lt_writer_add(sheet->writer, lt_role_names[columns[i].role], columns[i].content,
 			    columns[i].role);
-	for (guint i = 0; i < fields->len; i++)
-		lt_writer_copy(sheet->writer, fields->pdata[i], reserved);
-}
-
-static size_t filled_cells(const struct lt_row *row)
-{
-	size_t filled = 0;
-	for (size_t i = 0; i < row->count; i++)
-		filled += row->columns[i].role == LT_FIELD && row->cells[i].text.length > 0;
-	return filled;
-}
-
-/* An item's text may stand on only one of its sources' rows. */
-static const struct lt_row *fullest_row(const struct lt_drawn *item)
-{
-	const struct lt_row *fullest = item->rows->pdata[0];
-	for (guint i = 1; i < item->rows->len; i++)
-		fullest = filled_cells(item->rows->pdata[i]) > filled_cells(fullest) ? item->rows->pdata[i]
-		                                                                     : fullest;
-	return fullest;
+	lt_add_shown_fields(sheet->writer, fields, &scan->options->naming);
 }
 
 /* As it was typed, but for a decimal comma, which would not be read as one in another table. */
@@ -124,7 +103,7 @@ static struct lt_cell label_cell(const struct lt_response *answer)
 static void write_row(
     struct sheet *sheet, const struct lt_drawn *item, const char *annotator, const struct lt_response *answer)
 {
-	const struct lt_row *row = fullest_row(item);
+	const struct lt_row *row = lt_fullest_row(item->rows);
 	struct lt_digits draw = lt_format_number((double)item->pick.draw),
 	                 pi = lt_format_number(lt_tidy(item->pick.pi));
 	struct lt_request request = lt_request_of(item->pick.key);
@@ -187,7 +166,7 @@ static void write_item(struct sheet *sheet, const struct lt_drawn *item)
 static void warn_of_formulas(const GArray *drawn, const GPtrArray *fields)
 {
 	for (guint i = 0; i < drawn->len; i++) {
-		const struct lt_row *row = fullest_row(&g_array_index(drawn, struct lt_drawn, i));
+		const struct lt_row *row = lt_fullest_row(g_array_index(drawn, struct lt_drawn, i).rows);
 		size_t hint = 0;
 		for (guint f = 0; f < fields->len; f++) {
 			if (lt_is_formula(

@@ -31,4 +31,10 @@ GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_des
 /* A new array of the columns, borrowed from `columns`, that people are shown. */
 GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPtrArray *show);
 
+/* Adds those columns to a labels table, under names that cannot be read back as roles. */
+void lt_add_shown_fields(LtWriter *writer, const GPtrArray *fields, const struct lt_naming *naming);
+
+/* An item's text may stand on only one of its sources' rows. */
+const struct lt_row *lt_fullest_row(const GPtrArray *rows);
+
 #endif

@@ -18,7 +18,8 @@ static bool index_row(void *data, size_t thread, const struct lt_row *row, GStri
 	const struct pass *pass = data;
 	const struct lt_scan *scan = pass->scan;
 	struct lt_prediction prediction;
-	if (!lt_indexer_add(pass->indexers[thread], row, &prediction, error))
+	row = scan->recast ? scan->recast(scan->casting, thread, row, error) : row;
+	if (!row || !lt_indexer_add(pass->indexers[thread], row, &prediction, error))
 		return false;
 	if (prediction.part->code >= pass->parts)
 		return lt_row_fail(row, error, "%s", changed);
@@ -70,7 +71,7 @@ static void read_files(struct lt_scan *scan, LtIndex *index, const LtKeymap *kee
 	g_autoptr(GHashTable) column_names = g_hash_table_new(NULL, NULL);
 	struct pass pass = { scan, index, indexers, column_names,
 		index->parts->len ? index->parts->len : UINT32_MAX };
-	options->naming.name[LT_GROUP] = index->by;
+	options->naming.name[LT_GROUP] = scan->recast ? NULL : index->by;
 	if (!scan->columns)
 		scan->columns = g_array_new(FALSE, FALSE, sizeof(struct lt_column));
 	for (guint i = 0; i < scan->columns->len; i++)
@@ -93,6 +94,7 @@ void lt_visit_table(
 }
 
 struct search {
+	const struct lt_scan *scan;
 	const struct lt_duplicates *duplicates;
 	LtIndex *index;
 	const char *first_file, *whose;
@@ -102,10 +104,12 @@ struct search {
 /* The index holds no ids, so the two rows are found by reading again. The second one ends the search. */
 static bool find_twice(void *data, size_t thread, const struct lt_row *row, GString *out, GError **error)
 {
-	(void)thread, (void)out;
+	(void)out;
 	struct search *search = data;
 	if (!lt_key_equal(lt_key_of(lt_row_text(row, LT_ID)), search->duplicates->key))
 		return true;
+	if (search->scan->recast && !(row = search->scan->recast(search->scan->casting, thread, row, error)))
+		return false;
 	const struct lt_part *part = lt_index_part(search->index, lt_row_text(row, LT_SCHEMA),
 	    lt_row_text(row, LT_SOURCE), lt_row_text(row, LT_GROUP));
 	if (!part || part->stream != search->duplicates->stream)
@@ -136,7 +140,7 @@ G_NORETURN static void die_of_duplicates(
 	g_autofree char *whose = g_str_equal(source, LT_DEFAULT_SOURCE)
 	    ? g_strdup("")
 	    : g_strconcat(" for source ", lt_q(source), NULL);
-	struct search search = { .duplicates = duplicates, .index = index, .whose = whose };
+	struct search search = { .scan = scan, .duplicates = duplicates, .index = index, .whose = whose };
 	const struct lt_reading reading = reading_for(scan);
 	const GPtrArray *files = scan->options->files;
 	const struct lt_file *blamed = files->pdata[0];

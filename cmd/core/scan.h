@@ -17,6 +17,11 @@ struct lt_scan {
 	/* As in struct lt_visitor, for the rows of the index's schemas. */
 	bool (*visit)(void *data, size_t thread, const struct lt_row *row,
 	    const struct lt_prediction *prediction, GString *out, GError **error);
+	/* Gives the row another schema, source or group before it is indexed. What it gives lasts until the
+	 * thread's next call. */
+	const struct lt_row *(*recast)(
+	    void *casting, size_t thread, const struct lt_row *row, GError **error);
+	void *casting;
 	bool visits_other_schemas; /* then it gets their rows too, with only a key and a part */
 	void *data;
 	LtOutput *output;

@@ -1,7 +1,6 @@
 #include "cmd/core/subject.h"
 
 #include "cmd/core/evidence.h"
-#include "cmd/core/results.h"
 
 static LtSubject *complete(LtSubject *subject)
 {
@@ -15,44 +14,31 @@ static LtSubject *complete(LtSubject *subject)
 	return subject;
 }
 
-static void follow_rule(LtSubject *subject, char *const *result_paths)
+static void follow_rule(LtSubject *subject, const struct lt_given_rule *rule)
 {
 	const LtJoin *join = subject->join;
-	g_autoptr(GPtrArray) files = lt_input_files(join->options, result_paths);
-	subject->results = lt_load_results(files);
-	subject->permits = lt_permits_from(subject->results, join->schema, lt_first_name(files));
+	subject->permits = lt_permits_from(rule->results, join->schema, rule->file);
 	subject->permit = subject->permits->pdata[0];
 	const GPtrArray *named = join->options->cascade;
 	GPtrArray *sources = subject->permit->sources;
 	for (guint i = 0; i < named->len; i++)
 		if (named->len != sources->len || !g_str_equal(named->pdata[i], sources->pdata[i]))
-			lt_die("%s: the rule is for the sources %s, and not for %s", lt_first_name(files),
+			lt_die("%s: the rule is for the sources %s, and not for %s", rule->file,
 			    lt_q_list(sources), lt_q_list(named));
 	subject->cascade = lt_cascade_new(join->options, join->index, join->index_schema, sources);
 	g_autofree char *digest = lt_cascade_digest(subject->cascade);
 	if (!g_str_equal(digest, subject->permit->digest))
-		lt_die("%s: the rule was made for other predictions; run lt-certify on these",
-		    lt_first_name(files));
+		lt_die("%s: the rule was made for other predictions; run lt-certify on these", rule->file);
 }
 
-LtSubject *lt_subject_new(const LtJoin *join, char *const *result_paths)
+LtSubject *lt_subject_new(const LtJoin *join, const struct lt_given_rule *rule)
 {
 	LtSubject *subject = g_new0(LtSubject, 1);
 	subject->join = join;
-	if (result_paths)
-		follow_rule(subject, result_paths);
+	if (rule->results)
+		follow_rule(subject, rule);
 	else
 		subject->cascade = lt_cascade_chosen(join->options, join->index, join->index_schema);
-	return complete(subject);
-}
-
-LtSubject *lt_subject_of_source(const LtJoin *join, const char *source)
-{
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
-	g_ptr_array_add(names, (char *)source);
-	LtSubject *subject = g_new0(LtSubject, 1);
-	subject->join = join;
-	subject->cascade = lt_cascade_new(join->options, join->index, join->index_schema, names);
 	return complete(subject);
 }
 
@@ -62,7 +48,6 @@ void lt_subject_free(LtSubject *subject)
 	lt_judge_free(subject->judge);
 	lt_cascade_free(subject->cascade);
 	g_clear_pointer(&subject->permits, g_ptr_array_unref);
-	json_decref(subject->results);
 	g_free(subject->entries);
 	g_free(subject->answers);
 	g_free(subject);
@@ -148,7 +133,8 @@ json_t *lt_subject_result(
     const LtSubject *subject, struct lt_result result, json_t *metrics, json_t *terms, GPtrArray *notes)
 {
 	const LtJoin *join = subject->join;
-	if (subject->cascade->tiers > 1 && !subject->permit && !g_str_equal(result.kind, "budget_first"))
+	if (subject->cascade->tiers > 1 && !subject->permit && !join->people->planned &&
+	    !g_str_equal(result.kind, "budget_first"))
 		g_ptr_array_add(notes,
 		    g_strdup(
 		        "With no rule, the cascade's label for an item is that of its last source that answered. Give the rule with --result."));
@@ -156,11 +142,10 @@ json_t *lt_subject_result(
 		g_ptr_array_add(notes, g_strdup(LT_SKIPS_UNCHECKED));
 	lt_end_sample_check(subject->check, notes);
 	lt_judge_notes(subject->judge, notes);
-	if (!result.contract)
-		result.contract = join->options->contract ? join->options->contract : result.kind;
+	result.contract = join->options->contract;
 	result.schema = join->schema;
 	result.confidence = join->options->confidence;
-	result.alpha = 1 - join->options->confidence;
+	result.alpha = lt_test_alpha(join);
 	result.labels_possible = subject->cascade->items;
 	result.notes = notes;
 	json_object_update_new(terms, lt_describe_subject(subject->judge));

@@ -13,19 +13,21 @@ typedef struct {
 	LtJudge *judge;
 	LtEvidence *draws;
 	LtSampleCheck *check; /* of the draws; lt_subject_result ends it */
-	json_t *results;      /* these three are NULL without a rule */
-	GPtrArray *permits;
+	GPtrArray *permits;   /* these two are NULL without a rule */
 	const LtPermit *permit;
 	const struct lt_entry **entries; /* of the item at hand, as lt_cascade_next leaves them */
 	struct lt_answer *answers;
 } LtSubject;
 
-/* The sources that the options name, or the results. Without a rule from `result_paths`, which may be
- * NULL, the last tier that answered an item stands. Checks the labels against the predictions. */
-LtSubject *lt_subject_new(const LtJoin *join, char *const *result_paths);
+/* Results that say which tier of a cascade speaks for an item. */
+struct lt_given_rule {
+	const json_t *results; /* NULL if there are none */
+	const char *file;
+};
 
-/* Likewise for one source. */
-LtSubject *lt_subject_of_source(const LtJoin *join, const char *source);
+/* The sources that the options name, or the rule. Without a rule, the last tier that answered an item stands.
+ * Checks the labels against the predictions. */
+LtSubject *lt_subject_new(const LtJoin *join, const struct lt_given_rule *rule);
 
 void lt_subject_free(LtSubject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtSubject, lt_subject_free)
@@ -55,6 +57,12 @@ struct lt_skips lt_count_skips(const LtPeople *people, size_t needed);
 
 /* Appends a sentence for each kind that there is. */
 void lt_state_skips(GString *out, const LtPeople *people, struct lt_skips skips, const char *consequence);
+
+/* A study's planner sees to this by itself. */
+static inline const char *lt_overlap_advice(const LtPeople *people)
+{
+	return people->planned ? "" : " Give more items to several people, as with lt-sample --overlap.";
+}
 
 /* Whether the draws differ in pi, so that a plain mean of them is not the corpus's. */
 bool lt_draws_unequal(const LtPeople *people);

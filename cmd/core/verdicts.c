@@ -129,3 +129,13 @@ void lt_verdicts_free(LtVerdicts *verdicts)
 	g_free(verdicts->ballots);
 	g_free(verdicts);
 }
+
+bool lt_judge_is_wrong(LtJudge *judge, size_t tier, const struct lt_item *item, const struct lt_entry *entry,
+    enum lt_answer_set set)
+{
+	if (lt_item_answers(item, set).count == 0)
+		return true;
+	struct lt_value machine = lt_judge_machine(judge, tier, item, entry),
+	                truth = lt_judge_people(judge, item, set).value;
+	return !lt_judge_agrees(judge, &machine, &truth);
+}

@@ -55,4 +55,10 @@ typedef void lt_section(
 lt_section lt_risk_section, lt_calibration_section, lt_ppi_section, lt_alttest_section, lt_distance_section,
     lt_budget_section;
 
+/* What a log and a study add. Each adds nothing for results that have neither. */
+void lt_study_facts(struct lt_page_block *facts, const json_t *result);
+void lt_study_tallies(struct lt_page_block *paragraphs, const json_t *results);
+void lt_study_steps(struct lt_page_block *steps, const json_t *study);
+void lt_study_assumptions(struct lt_page_block *assumptions, const json_t *results);
+
 #endif

@@ -82,6 +82,10 @@ static void add_verdict(struct lt_page_block *verdicts, const json_t *result, co
 		lt_cell(verdicts,
 		    "Contract %s is met, but no machine label is accepted: contract %s blocks it.", contract,
 		    lt_get_string(ruling.blocker, "contract"));
+	else if (*lt_get_string(result, "blocked_by"))
+		lt_cell(verdicts, "Contract %s is %s, and contract %s blocks it. %s", contract,
+		    lt_get_string(result, "status"), lt_get_string(result, "blocked_by"),
+		    lt_get_string(result, "statement"));
 	else if (is_legacy && ruling.rule != result && !ruling.rival)
 		lt_cell(verdicts, "Contract %s is met. It accepts only what contract %s does too.", contract,
 		    lt_get_string(ruling.rule, "contract"));
@@ -137,8 +141,14 @@ static void add_assumptions(struct lt_page_block *assumptions, const json_t *res
 {
 	lt_cell(assumptions,
 	    "\"Wrong\" means that a label differs from that of the people who labelled the sample. Where they err, so may this certificate.");
-	lt_cell(assumptions,
-	    "The labels are a random sample of the corpus, given without seeing the machine's answers, and the model and the target were fixed before they were read. Whoever ran the test vouches for this.");
+	bool all_planned = true;
+	LT_EACH (result, results)
+		all_planned = all_planned && json_object_get(result, "study");
+	if (all_planned)
+		lt_study_assumptions(assumptions, results);
+	else
+		lt_cell(assumptions,
+		    "The labels are a random sample of the corpus, given without seeing the machine's answers, and the model and the target were fixed before they were read. Whoever ran the test vouches for this.");
 	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
 		bool present = false;
 		for (size_t i = 0; i < json_array_size(results); i++)
@@ -170,24 +180,43 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
 		if (lt_result_is(result, kinds[k].kind))
 			kinds[k].add(page, facts, result, results);
+	lt_study_facts(facts, result);
 	struct lt_page_block *bullets = lt_page_add(page, LT_BULLETS);
 	for (size_t i = 0; i < json_array_size(notes); i++)
 		if (json_is_string(json_array_get(notes, i)))
 			lt_cell(bullets, "Note: %s", json_string_value(json_array_get(notes, i)));
 }
 
+void lt_report_status(GString *out, const json_t *results, const GPtrArray *alarms)
+{
+	g_autoptr(GPtrArray) page = lt_page_new();
+	struct lt_page_block *verdicts = lt_page_add(page, LT_BULLETS);
+	LT_EACH (result, results)
+		add_verdict(verdicts, result, results);
+	for (guint i = 0; i < alarms->len; i++)
+		lt_cell(verdicts, "%s", (char *)alarms->pdata[i]);
+	lt_study_tallies(lt_page_add(page, LT_PARAGRAPH), results);
+	lt_cell(lt_page_add(page, LT_HEADING), "What to do next");
+	lt_study_steps(lt_page_add(page, LT_BULLETS), json_object_get(json_array_get(results, 0), "study"));
+	lt_render_text(out, page);
+}
+
 void lt_report(GString *out, const json_t *results, enum lt_report_format format)
 {
 	g_autoptr(GPtrArray) page = lt_page_new();
 	lt_cell(lt_page_add(page, LT_TITLE), "Label certificate");
-	struct lt_page_block *verdicts = lt_page_add(page, LT_BULLETS),
-	                     *steps_heading = lt_page_add(page, LT_HEADING),
+	struct lt_page_block *verdicts = lt_page_add(page, LT_BULLETS);
+	lt_study_tallies(lt_page_add(page, LT_PARAGRAPH), results);
+	struct lt_page_block *steps_heading = lt_page_add(page, LT_HEADING),
 	                     *steps = lt_page_add(page, LT_BULLETS);
+	const json_t *study = json_object_get(json_array_get(results, 0), "study");
+	lt_study_steps(steps, study);
 	bool all_met = true;
 	for (size_t i = 0; i < json_array_size(results); i++) {
 		const json_t *result = json_array_get(results, i);
 		add_verdict(verdicts, result, results);
-		add_next_step(steps, result, results);
+		if (!study)
+			add_next_step(steps, result, results);
 		add_section(page, result, results);
 		all_met = all_met && lt_result_is_met(result);
 	}

@@ -19,6 +19,9 @@ struct lt_digits lt_format_term(double share);
 /* Appends the certificate. The same results give the same bytes. */
 void lt_report(GString *out, const json_t *results, enum lt_report_format format);
 
+/* Appends where a study stands, in a few lines of text. The alarms are sentences. */
+void lt_report_status(GString *out, const json_t *results, const GPtrArray *alarms);
+
 /* An interval's ends times `scale`, rounded outwards to two digits of its width or more. */
 struct lt_limits {
 	struct lt_digits lower, upper;

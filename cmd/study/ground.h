@@ -1,0 +1,28 @@
+/* What a schema's contracts are examined on, when there is a log: a study's sample, or labels that the user
+ * vouches for. */
+#ifndef LT_GROUND_H
+#define LT_GROUND_H
+
+#include "cmd/config/config.h"
+#include "cmd/core/docket.h"
+#include "cmd/study/entries.h"
+#include "libstat/policy/looks.h"
+
+struct lt_ground {
+	LtJoin join; /* its people are all that there are */
+	LtLog *log;
+	const LtConfig *config;     /* may be NULL */
+	const GPtrArray *contracts; /* all of the schema's */
+	size_t sample;              /* its number, from 1; 0 outside a study */
+	struct lt_situation sizes;  /* the occasion, and the numbers of draws */
+	bool may_test;
+	bool has_other_predictions; /* than the sample before */
+
+	/* New people for a test of the first `draws`; or, given an entry, as that test saw them. If this is
+	 * NULL, every test takes all the people. */
+	LtPeople *(*view)(
+	    const void *data, const struct lt_contract *contract, size_t draws, const json_t *entry);
+	const void *data;
+};
+
+#endif

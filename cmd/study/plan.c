@@ -1,0 +1,192 @@
+#include "cmd/study/plan.h"
+
+#include <unistd.h>
+
+#include "cmd/study/advice.h"
+#include "cmd/study/ledger.h"
+#include "cmd/study/sheet.h"
+#include "libio/report/report.h"
+
+#define RESULTS "out/results.jsonl"
+
+static void clear_prospect(void *prospect)
+{
+	lt_prospect_clear(prospect);
+}
+
+static GArray *prospects_of(LtStudy *study)
+{
+	GArray *prospects = g_array_new(FALSE, FALSE, sizeof(struct lt_prospect));
+	g_array_set_clear_func(prospects, clear_prospect);
+	for (guint b = 0; b < study->books->len; b++) {
+		struct lt_prospect prospect = lt_prospect_of(study, study->books->pdata[b]);
+		g_array_append_val(prospects, prospect);
+	}
+	return prospects;
+}
+
+static struct lt_prospect *each(const GArray *prospects)
+{
+	return (struct lt_prospect *)prospects->data;
+}
+
+static bool any_is_due(const GArray *prospects)
+{
+	bool due = false;
+	for (guint b = 0; b < prospects->len; b++)
+		due = due || each(prospects)[b].is_due;
+	return due;
+}
+
+static bool is_untouched(const LtStudy *study, const json_t *round)
+{
+	size_t awaited = 0, answered = 0;
+	for (guint b = 0; b < study->books->len; b++) {
+		const GPtrArray *asks = ((const struct lt_book *)study->books->pdata[b])->asks;
+		for (guint i = 0; i < asks->len; i++) {
+			const struct lt_ask *ask = asks->pdata[i];
+			awaited += ask->round == round ? ask->awaited : 0;
+			answered += ask->round == round ? ask->rows - ask->blank : 0;
+		}
+	}
+	return awaited > 0 && answered == 0;
+}
+
+/* A round is logged before it is written, so a crash between the two leaves only the file to make. */
+static bool restore_rounds(const LtStudy *study)
+{
+	bool restored = false;
+	for (guint r = 0; r < study->rounds->len; r++) {
+		g_autofree char *name = lt_round_name(r + 1), *path = lt_config_path(study->config, name);
+		if (access(path, F_OK) == 0 || !is_untouched(study, study->rounds->pdata[r]))
+			continue;
+		g_autoptr(GString) sheet =
+		    lt_round_sheet(study, json_object_get(study->rounds->pdata[r], "asks"));
+		lt_write_round(study, r + 1, sheet);
+		restored = true;
+	}
+	return restored;
+}
+
+/* Draws that need no new answer make a round with none, and with no file. */
+static void issue_round(LtStudy *study, json_t *asks)
+{
+	size_t rows = 0, round = study->rounds->len + 1;
+	g_autoptr(GString) purposes = g_string_new(NULL);
+	LT_EACH (ask, asks) {
+		size_t count = json_array_size(json_object_get(ask, "rows"));
+		g_string_append_printf(
+		    purposes, "%s%s %zu", purposes->len ? ", " : "", lt_get_string(ask, "purpose"), count);
+		rows += count;
+	}
+	if (rows == 0) {
+		lt_record(study, "round", json_pack("{s:O}", "asks", asks), "No new answer is needed.");
+		return;
+	}
+	g_autoptr(GString) sheet = lt_round_sheet(study, asks);
+	g_autofree char *name = lt_round_name(round);
+	lt_record(study, "round",
+	    json_pack("{s:o, s:s, s:O}", "round", lt_json_count(round), "file", name, "asks", asks),
+	    "%s has these rows: %s.", name, purposes->str);
+	lt_write_round(study, round, sheet);
+}
+
+static GString *text_of(const json_t *results)
+{
+	GString *text = g_string_new(NULL);
+	LT_EACH (result, results)
+		lt_document_append(text, result, false);
+	return text;
+}
+
+static bool results_are_stored(const LtStudy *study, const GString *text)
+{
+	g_autofree char *path = lt_config_path(study->config, RESULTS), *stored = NULL;
+	return g_file_get_contents(path, &stored, NULL, NULL) && g_str_equal(stored, text->str);
+}
+
+static void say(const LtStudy *study, const json_t *results, const GPtrArray *alarms)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	lt_report_status(text, results, alarms);
+	LtOutput *output = lt_begin_output(study->options->output);
+	lt_put(output, text);
+	lt_end_output(output);
+}
+
+static bool any_result(const json_t *results, unsigned statuses)
+{
+	LT_EACH (result, results)
+		if (statuses & 1U << lt_result_status(result))
+			return true;
+	return false;
+}
+
+int lt_plan(LtStudy *study, bool quiet)
+{
+	bool is_new = restore_rounds(study);
+	g_autoptr(GArray) prospects = prospects_of(study);
+	if (study->options->scanned && any_is_due(prospects))
+		return LT_EXIT_TESTS_DUE;
+	json_auto_t *asks = lt_plan_round(study, each(prospects));
+	if (json_array_size(asks) > 0) {
+		issue_round(study, asks);
+		lt_study_update(study);
+		g_array_unref(prospects);
+		prospects = prospects_of(study);
+		json_auto_t *more = lt_plan_round(study, each(prospects));
+		if (study->options->scanned && (any_is_due(prospects) || json_array_size(more) > 0))
+			return LT_EXIT_TESTS_DUE;
+	}
+	json_auto_t *results = lt_study_results(study, each(prospects), any_is_due(prospects));
+	g_autoptr(GString) text = text_of(results);
+	if (!results_are_stored(study, text)) {
+		g_autofree char *path = lt_config_path(study->config, RESULTS);
+		lt_make_folder(study->config, "out");
+		LtOutput *output = lt_begin_output(path);
+		lt_put(output, text);
+		lt_end_output(output);
+		is_new = true;
+	}
+	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
+	bool is_wrong =
+	    alarms->len > 0 || any_result(results, 1U << LT_VIOLATED | 1U << LT_STALE | 1U << LT_INFEASIBLE);
+	if (quiet ? is_wrong : is_new || !study->options->scanned)
+		say(study, results, alarms);
+	return quiet && is_wrong ? LT_EXIT_NOT_MET : 0;
+}
+
+/* New results, as a run would leave them if it had nothing to do. */
+static json_t *standing_results(const LtStudy *study, const GArray *prospects, bool *is_behind)
+{
+	json_auto_t *asks = lt_plan_round(study, each(prospects)),
+	            *as_they_are = lt_study_results(study, each(prospects), false);
+	g_autoptr(GString) text = text_of(as_they_are);
+	*is_behind = any_is_due(prospects) || json_array_size(asks) > 0 || !results_are_stored(study, text);
+	return lt_study_results(study, each(prospects), *is_behind);
+}
+
+int lt_show_status(LtStudy *study)
+{
+	g_autoptr(GArray) prospects = prospects_of(study);
+	bool is_behind;
+	json_auto_t *results = standing_results(study, prospects, &is_behind);
+	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
+	say(study, results, alarms);
+	return study->options->check && any_result(results, ~(1U << LT_MET)) ? LT_EXIT_NOT_MET : 0;
+}
+
+int lt_verify_results(LtStudy *study)
+{
+	g_autoptr(GArray) prospects = prospects_of(study);
+	bool is_behind;
+	json_decref(standing_results(study, prospects, &is_behind));
+	g_autofree char *path = lt_config_path(study->config, RESULTS);
+	if (is_behind)
+		lt_die(
+		    "%s: these are not the results that the log and the inputs give; either it was edited, or an input has changed since lt-study run",
+		    path);
+	for (guint b = 0; b < prospects->len; b++)
+		lt_review_verify(each(prospects)[b].review);
+	return 0;
+}

@@ -1,4 +1,4 @@
-"""Times every job in jobs/ and prints two tables. Only a failed run or a disagreement is an error, never a time."""
+"""Times every job in jobs/ and a study, and prints a table of each sort. Only a failed run or a disagreement is an error, never a time."""
 
 import argparse
 import os
@@ -14,6 +14,7 @@ from pathlib import Path
 import shaped
 from corpus import prepare
 from job import SAMPLE_SIZE, Corpus, Job, all_jobs
+from study import print_study_table
 
 PEERS = ("DuckDB", "Polars")
 HEADINGS = ("Job", "Rows", "Input", "File", "Pipe", *PEERS, "Ratio", "MB", "Limit")
@@ -139,7 +140,7 @@ def names_of(job: Job) -> set[str]:
 
 def main() -> None:
     jobs = all_jobs()
-    names = sorted({name for _, job in jobs for name in names_of(job)})
+    names = sorted({name for _, job in jobs for name in names_of(job)} | {"study"})
     parser = argparse.ArgumentParser(prog="run.sh", description=__doc__)
     parser.add_argument("folder", type=Path, help="where the corpora are kept")
     parser.add_argument("jobs", nargs="*", metavar="job", help=f"any of {', '.join(names)} (default: all)")
@@ -158,6 +159,9 @@ def main() -> None:
         print_table(by_rows, options.folder, sizes, options.runs)
     if by_shape := [(module, job) for module, job in chosen if job.shape]:
         print_shaped_table(by_shape, options.folder, options.runs)
+    if not options.jobs or "study" in options.jobs:
+        for rows in sizes:
+            print_study_table(prepare(options.folder, rows)[0], options.runs)
 
 
 if __name__ == "__main__":

@@ -103,23 +103,3 @@ LtPermit *lt_permit_for_none(LtScheme *scheme, GPtrArray *sources)
 	lt_need_memory(lt_rule_init(&permit->rule, sources->len, 1));
 	return permit;
 }
-
-size_t lt_route_item(const LtPermit *permit, const LtCascade *cascade, const struct lt_entry *const *entries,
-    struct lt_answer *room, bool *accepted)
-{
-	size_t tiers = cascade->tiers, last = tiers;
-	for (size_t tier = 0; tier < tiers; tier++) {
-		const struct lt_entry *entry = entries[tier];
-		if (entry && (entry->label || last == tiers || !entries[last]->label))
-			last = tier;
-		if (!permit)
-			continue;
-		const struct lt_class *known =
-		    entry && permit->rule.classes > 1 ? lt_cascade_class(cascade, tier, entry->label) : NULL;
-		room[tier] = lt_permit_answer(permit,
-		    entry && entry->label ? entry->confidence : LT_UNANSWERED, known ? known->text : NULL);
-	}
-	size_t taker = permit ? lt_rule_route(&permit->rule, room, tiers) : tiers;
-	*accepted = taker < tiers && lt_rule_gate(&permit->rule, taker, room[taker].label)->accepts;
-	return taker < tiers ? taker : last;
-}

@@ -51,7 +51,24 @@ static inline struct lt_answer lt_permit_answer(
 /* The tier that speaks for an item: the one whose gate takes it; else the last that answered; else the last
  * that has a row; else the number of tiers. The permit may be NULL, for no gates. `room` is for an answer per
  * tier. */
-size_t lt_route_item(const LtPermit *permit, const LtCascade *cascade, const struct lt_entry *const *entries,
-    struct lt_answer *room, bool *accepted);
+static inline size_t lt_route_item(const LtPermit *permit, const LtCascade *cascade,
+    const struct lt_entry *const *entries, struct lt_answer *room, bool *accepted)
+{
+	size_t tiers = cascade->tiers, last = tiers;
+	for (size_t tier = 0; tier < tiers; tier++) {
+		const struct lt_entry *entry = entries[tier];
+		if (entry && (entry->label || last == tiers || !entries[last]->label))
+			last = tier;
+		if (!permit)
+			continue;
+		const struct lt_class *known =
+		    entry && permit->rule.classes > 1 ? lt_cascade_class(cascade, tier, entry->label) : NULL;
+		room[tier] = lt_permit_answer(permit,
+		    entry && entry->label ? entry->confidence : LT_UNANSWERED, known ? known->text : NULL);
+	}
+	size_t taker = permit ? lt_rule_route(&permit->rule, room, tiers) : tiers;
+	*accepted = taker < tiers && lt_rule_gate(&permit->rule, taker, room[taker].label)->accepts;
+	return taker < tiers ? taker : last;
+}
 
 #endif

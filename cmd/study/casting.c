@@ -19,8 +19,7 @@ struct workspace {
 
 struct lt_casting {
 	const LtPredictions *predictions;
-	const LtIndex **sampled;       /* by schema */
-	bool **counts;                 /* by schema, and by part of that index */
+	struct lt_sides *sides;        /* by schema */
 	struct lt_cell *names;         /* of the schemes */
 	struct workspace **workspaces; /* by thread, and one for the items */
 	LtKeymap *item_groups;
@@ -85,25 +84,13 @@ void lt_visit_items(const LtPredictions *predictions, const struct lt_visitor *v
 	    &(struct lt_file){ (char *)predictions->config->items_file, -1, -1 }, &reading, visitor);
 }
 
-static bool *parts_that_count(const LtPredictions *predictions, const LtIndex *index, size_t schema)
-{
-	bool *counts = g_new(bool, index->parts->len);
-	for (guint i = 0; i < index->parts->len; i++)
-		counts[i] = g_str_equal(lt_part_at(index, i)->stream->schema,
-		    lt_side_scheme(predictions, schema, LT_SAMPLED)->name);
-	return counts;
-}
-
-LtCasting *lt_casting_new(const LtPredictions *predictions, const LtIndex *const *sampled)
+LtCasting *lt_casting_new(const LtPredictions *predictions)
 {
 	size_t schemas = predictions->config->schemas->len, threads = predictions->options->threads;
 	LtCasting *casting = g_new(LtCasting, 1);
-	*casting = (LtCasting){ predictions, g_new0(const LtIndex *, schemas), g_new0(bool *, schemas),
+	*casting = (LtCasting){ predictions, g_new0(struct lt_sides, schemas),
 		g_new(struct lt_cell, predictions->schemes->len), g_new(struct workspace *, threads + 1),
 		NULL, g_string_chunk_new(4096) };
-	for (size_t s = 0; sampled && s < schemas; s++)
-		if ((casting->sampled[s] = sampled[s]))
-			casting->counts[s] = parts_that_count(predictions, sampled[s], s);
 	for (guint i = 0; i < predictions->schemes->len; i++)
 		casting->names[i] = lt_string_cell(((const LtScheme *)predictions->schemes->pdata[i])->name);
 	/* The spare room keeps one thread's writes off another's cache line. */
@@ -129,13 +116,12 @@ void lt_casting_free(LtCasting *casting)
 		g_free(casting->workspaces[thread]);
 	}
 	for (guint s = 0; s < casting->predictions->config->schemas->len; s++)
-		g_free(casting->counts[s]);
+		g_clear_pointer(&casting->sides[s].keys, lt_keymap_free);
 	g_clear_pointer(&casting->item_groups, lt_keymap_free);
 	g_string_chunk_free(casting->strings);
 	g_free(casting->workspaces);
 	g_free(casting->names);
-	g_free(casting->counts);
-	g_free(casting->sampled);
+	g_free(casting->sides);
 	g_free(casting);
 }
 
@@ -185,16 +171,20 @@ size_t lt_schema_of_row(const LtPredictions *predictions, const struct lt_row *r
 	return name.length ? schema_named(predictions, name) : usual_schema(predictions, row->file);
 }
 
-static bool was_sampled(const LtIndex *index, const bool *counts, struct lt_key key)
+bool lt_take_sides(LtCasting *casting, const LtIndex *const *sampled)
 {
-	const struct lt_partition *partition = &index->partitions[lt_partition_of(key)];
-	size_t first = lt_index_find(index, key);
-	for (size_t at = first; at < partition->count &&
-	     lt_same_item(lt_partition_at(partition, first), lt_partition_at(partition, at));
-	     at++)
-		if (counts[lt_entry_part(lt_partition_at(partition, at))])
-			return true;
-	return false;
+	const LtPredictions *predictions = casting->predictions;
+	bool any = false;
+	for (guint s = 0; s < predictions->config->schemas->len; s++) {
+		const char *name = lt_side_scheme(predictions, s, LT_SAMPLED)->name;
+		const struct lt_items all = { predictions->index,
+			{ name, lt_side_scheme(predictions, s, LT_GAINED)->name } };
+		if (sampled[s])
+			casting->sides[s] =
+			    lt_find_sides(all, (struct lt_items){ sampled[s], { name, NULL } });
+		any = any || casting->sides[s].keys;
+	}
+	return any;
 }
 
 static const struct lt_row *recast(void *data, size_t thread, const struct lt_row *row, GError **error)
@@ -217,11 +207,10 @@ static const struct lt_row *recast(void *data, size_t thread, const struct lt_ro
 		    : NULL;
 
 	workspace->row = *row;
-	const LtIndex *sampled = casting->sampled[schema];
+	const struct lt_sides *sides = &casting->sides[schema];
 	struct lt_key key =
-	    sampled || casting->item_groups ? lt_key_of(lt_row_text(row, LT_ID)) : (struct lt_key){ 0 };
-	enum lt_side side =
-	    !sampled || was_sampled(sampled, casting->counts[schema], key) ? LT_SAMPLED : LT_GAINED;
+	    sides->keys || casting->item_groups ? lt_key_of(lt_row_text(row, LT_ID)) : (struct lt_key){ 0 };
+	enum lt_side side = sides->keys ? lt_side_of(sides, key) : LT_SAMPLED;
 	workspace->row.role[LT_SCHEMA] = &casting->names[LT_SIDES * schema + side];
 	if (lt_row_text(row, LT_SOURCE).length == 0)
 		workspace->row.role[LT_SOURCE] = &workspace->source;

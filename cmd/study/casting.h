@@ -10,10 +10,14 @@
 
 typedef struct lt_casting LtCasting;
 
-/* `sampled` is as for lt_predictions_scan. */
-LtCasting *lt_casting_new(const LtPredictions *predictions, const LtIndex *const *sampled);
+/* At first it takes every item for sampled. */
+LtCasting *lt_casting_new(const LtPredictions *predictions);
 void lt_casting_free(LtCasting *casting);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtCasting, lt_casting_free)
+
+/* Compares the index that the predictions have with `sampled`, which is as for lt_predictions_scan. Returns
+ * whether any item is gained. */
+bool lt_take_sides(LtCasting *casting, const LtIndex *const *sampled);
 
 void lt_cast_in(struct lt_scan *scan, LtCasting *casting);
 

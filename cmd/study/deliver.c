@@ -30,7 +30,8 @@ bool lt_export_study(LtStudy *study)
 				.cascade = lt_side_cascade(predictions, book->place, side, permit->sources),
 				.stale = permit->stale };
 	}
-	g_autoptr(LtCasting) casting = lt_casting_new(predictions, sampled);
+	g_autoptr(LtCasting) casting = lt_casting_new(predictions);
+	lt_take_sides(casting, sampled);
 	struct lt_scan scan = { .options = study->options, .columns = g_array_copy(predictions->columns) };
 	lt_cast_in(&scan, casting);
 	LtOutput *output = lt_begin_output(study->options->output);

@@ -89,16 +89,24 @@ void lt_predictions_adopt(LtPredictions *predictions, LtIndex *index, GArray *co
 	g_ptr_array_set_size(predictions->groups, 0);
 }
 
-void lt_predictions_scan(LtPredictions *predictions, const LtIndex *const *sampled, const LtKeymap *keep)
+static void scan_cast(LtPredictions *predictions, LtCasting *casting, const LtKeymap *keep)
 {
 	lt_predictions_adopt(predictions, NULL, NULL);
 	LtIndex *index = lt_predictions_empty_index(predictions);
 	struct lt_scan scan = { .options = predictions->options, .keep = keep, .visit = lt_look_for_fields };
-	g_autoptr(LtCasting) casting = lt_casting_new(predictions, sampled);
 	lt_cast_in(&scan, casting);
 	lt_scan(&scan, index);
 	lt_check_fields(casting);
 	lt_predictions_adopt(predictions, index, scan.columns);
+}
+
+/* Only a first scan shows which items are new. A second one is still quicker than a search for each row. */
+void lt_predictions_scan(LtPredictions *predictions, const LtIndex *const *sampled, const LtKeymap *keep)
+{
+	g_autoptr(LtCasting) casting = lt_casting_new(predictions);
+	scan_cast(predictions, casting, keep);
+	if (sampled && lt_take_sides(casting, sampled))
+		scan_cast(predictions, casting, keep);
 }
 
 LtScheme *lt_side_scheme(const LtPredictions *predictions, size_t schema, enum lt_side side)

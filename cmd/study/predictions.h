@@ -6,8 +6,7 @@
 
 #include "cmd/config/config.h"
 #include "cmd/core/scan.h"
-
-enum lt_side { LT_SAMPLED, LT_GAINED, LT_SIDES };
+#include "cmd/study/sides.h"
 
 typedef struct lt_predictions {
 	const LtConfig *config;

@@ -18,8 +18,16 @@ out/labels.csv.gz: out/result.jsonl
 out/certificate.txt: out/result.jsonl
 	lt-cert-report out/result.jsonl -o $@
 
+# The same job as a study, from the first round to the last.
+study: out/predictions.csv out/answers.csv
+	rm -rf out/reviews
+	lt-study init out/reviews --predictions out/predictions.csv --error 0.05 --seed 7
+	@./play.sh out/reviews out/answers.csv
+	lt-study verify out/reviews
+	@echo "The data are synthetic. The final table is $(CURDIR)/out/reviews/out/labels.csv.gz"
+
 out/predictions.csv out/answers.csv: synthesize.awk
 	@mkdir -p out && rm -f out/sample.csv
 	@LC_ALL=C awk -v table=$(basename $(@F)) -f synthesize.awk >$@
 
-.PHONY: show
+.PHONY: show study

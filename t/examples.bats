@@ -14,3 +14,12 @@ load helpers
 	MAKEFLAGS='' run -0 make
 	contains "$output" "Contract accuracy is met."
 }
+
+@test "examples/reviews plays a study to the end, as lt-study(1) shows it" {
+	cp "$ROOT"/examples/reviews/{Makefile,synthesize.awk,play.sh} .
+	MAKEFLAGS='' run -0 make study
+	contains "$output" "Every item has its final label"
+	contains "$output" "$(grep '^Items: ' "$ROOT/man/lt-study.1")"
+	same "$(lt-looks out/reviews | cut -f 3,6-9 | grep ^look | tr '\t' ' ')" \
+		"$(grep '^look  ' "$ROOT/man/lt-study.1" | tr -s ' ')"
+}

@@ -5,13 +5,14 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
 	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev time bats perl jq gzip clang-format clang-tidy \
-	shellcheck mandoc
+	shellcheck mandoc libgeos-dev
 
 # `make setup GOAL` must work before any library exists. So everything that asks pkg-config is expanded
 # only inside recipes, and every recipe that needs a library waits for setup, even under -j.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 once = $(eval $1 := $2)$($1)
-LIBRARIES = glib-2.0 jansson zlib gsl yaml-0.1 nettle $(if $(filter isal,$(ENGINE)),libisal)
+# GEOS is loaded when it is needed (libio/geos.c), so --as-needed leaves it unlinked.
+LIBRARIES = glib-2.0 jansson geos zlib gsl yaml-0.1 nettle $(if $(filter isal,$(ENGINE)),libisal)
 ENGINE ?= $(call once,ENGINE,$(shell pkg-config --exists libisal && echo isal || echo zlib))
 LIBRARY_FLAGS = $(call once,LIBRARY_FLAGS,$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))
 LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm)

@@ -9,7 +9,7 @@ enum {
 };
 
 /* The coarse bits of a quiet NaN, with room for a kind. */
-static const uint32_t not_a_number = 0x7FC00000 >> 1, kind_mask = 7;
+static const uint32_t not_a_number = 0x7FC00000 >> 1, kind_mask = 15;
 
 uint32_t lt_unlisted_code(enum lt_label_kind kind, double number)
 {
@@ -31,6 +31,18 @@ void lt_tally_add(struct lt_tally *sum, const struct lt_tally *more)
 	sum->kinds |= more->kinds;
 	sum->min = fmin(sum->min, more->min);
 	sum->max = fmax(sum->max, more->max);
+}
+
+bool lt_keep_earlier(struct lt_place *place, struct lt_place other)
+{
+	int order = !other.file         ? 1
+	    : !place->file              ? -1
+	    : other.file == place->file ? 0
+	                                : strcmp(other.file, place->file);
+	if (order > 0 || (order == 0 && other.line >= place->line))
+		return false;
+	*place = other;
+	return true;
 }
 
 static void free_stream(void *data)
@@ -167,8 +179,8 @@ static struct lt_class *class_for(LtIndex *index, struct lt_stream *stream, cons
 		return known;
 	}
 	stream->class_bytes += strlen(wanted->text);
-	stream->overflowed = stream->overflowed || stream->classes->len == LT_MAX_CLASSES ||
-	    stream->class_bytes > LT_MAX_CLASS_BYTES;
+	stream->overflowed = stream->overflowed || wanted->kind > LT_STRUCTURE ||
+	    stream->classes->len == LT_MAX_CLASSES || stream->class_bytes > LT_MAX_CLASS_BYTES;
 	if (stream->overflowed)
 		return NULL;
 	struct lt_class *made = g_new(struct lt_class, 1);

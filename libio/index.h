@@ -17,7 +17,8 @@ enum {
 	LT_PART_BITS = 24,
 	LT_MAX_STREAMS = 10000,
 	LT_MAX_PARTS = 1000000,
-	/* A stream whose labels exceed either of these has overflowed: they are no longer classes. */
+	/* A stream whose labels exceed either of these, or are shapes, has overflowed: they are not classes.
+	 */
 	LT_MAX_CLASSES = 100000,
 	LT_MAX_CLASS_BYTES = 8 << 20,
 };
@@ -54,6 +55,15 @@ struct lt_tally {
 #define LT_NO_ROWS ((struct lt_tally){ .min = NAN, .max = NAN })
 void lt_tally_add(struct lt_tally *sum, const struct lt_tally *more);
 
+/* Where a row is. The file is borrowed, and NULL for no row. */
+struct lt_place {
+	const char *file;
+	size_t line;
+};
+
+/* By the file's name and then the line. Gives whether `other` took its place. */
+bool lt_keep_earlier(struct lt_place *place, struct lt_place other);
+
 /* The rows of one source for one schema. */
 struct lt_stream {
 	const char *schema, *source;
@@ -66,6 +76,7 @@ struct lt_stream {
 	bool respelled;          /* some class is written in two ways */
 	_Atomic bool has_fields; /* some row fills one; known only to a scan that looks */
 	struct lt_tally tally;
+	struct lt_place first[LT_LABEL_KINDS]; /* for messages; [] has none, and broken JSON is a structure */
 };
 
 /* The rows of one stream with one value of the --by column. */

@@ -27,6 +27,7 @@ struct stream_state {
 	struct lt_stream *stream;
 	struct lt_tally tally;
 	bool overflowed;
+	struct lt_place first[LT_LABEL_KINDS];
 };
 
 struct lt_indexer {
@@ -37,6 +38,7 @@ struct lt_indexer {
 	struct meaning unremembered;
 	GArray *streams; /* struct stream_state, by code */
 	GString *canonical, *kept_row;
+	LtShapes *shapes;
 	struct lt_digits label_with_point;
 	struct lt_entry_block open[LT_PARTITIONS];
 };
@@ -76,6 +78,7 @@ LtIndexer *lt_indexer_new(LtIndex *index, const LtKeymap *keep, bool entries)
 	indexer->streams = g_array_new(FALSE, TRUE, sizeof(struct stream_state));
 	indexer->canonical = g_string_sized_new(256);
 	indexer->kept_row = g_string_new("{}");
+	indexer->shapes = lt_shapes_new();
 	return indexer;
 }
 
@@ -97,12 +100,16 @@ void lt_indexer_close(LtIndexer *indexer)
 		hand_over(indexer, p);
 	for (guint i = 0; i < indexer->streams->len; i++) {
 		const struct stream_state *state = &g_array_index(indexer->streams, struct stream_state, i);
-		if (state->stream)
-			lt_tally_add(&state->stream->tally, &state->tally);
+		if (!state->stream)
+			continue;
+		lt_tally_add(&state->stream->tally, &state->tally);
+		for (enum lt_label_kind kind = 0; kind < LT_LABEL_KINDS; kind++)
+			lt_keep_earlier(&state->stream->first[kind], state->first[kind]);
 	}
 	g_array_unref(indexer->streams);
 	g_string_free(indexer->canonical, TRUE);
 	g_string_free(indexer->kept_row, TRUE);
+	lt_shapes_free(indexer->shapes);
 	g_free(indexer->parts.slots);
 	g_free(indexer->labels.slots);
 	g_free(indexer);
@@ -157,6 +164,20 @@ static inline struct lt_part *part_of(LtIndexer *indexer, const struct lt_row *r
 	return part;
 }
 
+/* For a label that the scheme admits. */
+static struct lt_class class_of(LtIndexer *indexer, struct lt_stream *stream, struct lt_class wanted)
+{
+	struct stream_state *state = state_of(indexer, stream);
+	if (!state->overflowed) {
+		struct lt_class known = lt_index_class(indexer->index, stream, &wanted);
+		state->overflowed = known.code == 0;
+		if (known.code)
+			return known;
+	}
+	return (struct lt_class){ .kind = wanted.kind,
+		.code = lt_unlisted_code(wanted.kind, lt_label_number(wanted.text)) };
+}
+
 struct lt_class lt_indexer_classify(LtIndexer *indexer, struct lt_stream *stream, enum lt_label_kind kind,
     GString *canonical, struct lt_cell spelling)
 {
@@ -171,24 +192,44 @@ struct lt_class lt_indexer_classify(LtIndexer *indexer, struct lt_stream *stream
 		spelling =
 		    lt_text_equal(listed, spelling.text) ? spelling : (struct lt_cell){ listed, LT_STRING };
 	}
-	struct stream_state *state = state_of(indexer, stream);
-	if (!state->overflowed) {
-		struct lt_class known = lt_index_class(
-		    indexer->index, stream, &(struct lt_class){ canonical->str, spelling, kind, 0 });
-		state->overflowed = known.code == 0;
-		if (known.code)
-			return known;
-	}
-	return (
-	    struct lt_class){ .kind = kind, .code = lt_unlisted_code(kind, lt_label_number(canonical->str)) };
+	return class_of(indexer, stream, (struct lt_class){ canonical->str, spelling, kind, 0 });
 }
 
+/* Shapes seldom repeat and are never classes, so they are neither remembered nor written out. */
+static const struct meaning *learn_shapes(
+    LtIndexer *indexer, const struct lt_row *row, struct stream_state *state)
+{
+	LtShapes *shapes = indexer->shapes;
+	state->tally.kinds |= 1U << shapes->kind;
+	lt_keep_earlier(&state->first[shapes->kind], (struct lt_place){ row->file, row->line });
+	struct meaning *meaning = &indexer->unremembered;
+	meaning->label.canonical_hash = lt_shapes_digest(shapes);
+	meaning->label.known = lt_scheme_admit_shapes(state->stream->scheme, shapes)
+	    ? class_of(indexer, state->stream, (struct lt_class){ .text = "", .kind = shapes->kind })
+	    : (struct lt_class){ .kind = shapes->kind };
+	return meaning;
+}
+
+/* NULL for malformed shapes, unless the scheme is one to which they are just another unusable answer. */
 static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row *row, struct lt_cell cell,
     struct stream_state *state, uint64_t hash)
 {
+	if (lt_may_be_shapes(cell.text) && lt_shapes_read(indexer->shapes, cell.text)) {
+		enum lt_family family = state->stream->scheme->family;
+		if (indexer->shapes->kind > LT_STRUCTURE)
+			return learn_shapes(indexer, row, state);
+		if (indexer->shapes->kind == LT_STRUCTURE &&
+		    (family == LT_FAMILIES || lt_is_structured(family)))
+			return NULL;
+	}
 	GString *canonical = indexer->canonical;
 	enum lt_label_kind kind = lt_label_canonical(cell.text, row->decimal_comma, canonical);
 	state->tally.kinds |= 1U << kind;
+	bool is_broken_json =
+	    kind == LT_WORD && (lt_may_be_shapes(cell.text) || lt_text_starts(cell.text, "{\""));
+	if (!g_str_equal(canonical->str, "[]"))
+		lt_keep_earlier(&state->first[is_broken_json ? LT_STRUCTURE : kind],
+		    (struct lt_place){ row->file, row->line });
 	if (kind == LT_NUMBER) {
 		double number = lt_label_number(canonical->str) + 0.0;
 		state->tally.min = fmin(state->tally.min, number);
@@ -300,8 +341,8 @@ bool lt_indexer_add(
 	                        (cell.type == LT_LITERAL)) |
 	    1;
 	const struct meaning *meaning = recall(&indexer->labels, hash);
-	if (G_UNLIKELY(!meaning->text_hash))
-		meaning = learn_label(indexer, row, cell, state, hash);
+	if (G_UNLIKELY(!meaning->text_hash) && !(meaning = learn_label(indexer, row, cell, state, hash)))
+		return lt_row_fail(row, error, "%s", indexer->shapes->fault->str);
 	const struct lt_class *known = &meaning->label.known;
 	if (!read_confidence(row, known->kind != LT_NO_LABEL, &prediction->confidence, error))
 		return false;

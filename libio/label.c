@@ -4,6 +4,7 @@
 
 #include "libio/json.h"
 #include "libio/number.h"
+#include "libio/shapes.h"
 
 static bool may_be_thousands(struct lt_text number)
 {
@@ -43,6 +44,11 @@ static enum lt_label_kind canonical_scalar(struct lt_text text, bool decimal_com
 	return LT_NUMBER;
 }
 
+void lt_class_canonical(struct lt_text raw, GString *out)
+{
+	canonical_scalar(lt_text_trim(raw), false, out);
+}
+
 /* NULL unless the tokens are a flat array with no null. */
 static GPtrArray *members_of(const struct lt_json *json, struct lt_text text)
 {
@@ -57,7 +63,7 @@ static GPtrArray *members_of(const struct lt_json *json, struct lt_text text)
 			return NULL;
 		plain->len = 0;
 		lt_json_unescape(plain, lt_token_text(text, token));
-		canonical_scalar(lt_text_trim(lt_text_in(plain)), false, canonical);
+		lt_class_canonical(lt_text_in(plain), canonical);
 		g_ptr_array_add(members, g_strdup(canonical->str));
 	}
 	return g_steal_pointer(&members);
@@ -77,8 +83,14 @@ static bool read_json(struct lt_text text, GPtrArray **members)
 enum lt_label_kind lt_label_canonical(struct lt_text raw, bool decimal_comma, GString *out)
 {
 	struct lt_text text = lt_text_trim(raw);
+	g_autoptr(LtShapes) shapes = lt_may_be_shapes(text) ? lt_shapes_new() : NULL;
+	bool has_shapes = shapes && lt_shapes_read(shapes, text);
+	if (has_shapes && shapes->kind != LT_STRUCTURE) {
+		lt_shapes_write(shapes, out);
+		return shapes->kind;
+	}
 	g_autoptr(GPtrArray) members = NULL;
-	bool is_json = read_json(text, &members);
+	bool is_json = has_shapes || read_json(text, &members);
 	if (members) {
 		lt_set_join(members, out);
 		return LT_SET;
@@ -101,6 +113,20 @@ GPtrArray *lt_set_members(const char *canonical)
 	GPtrArray *members;
 	read_json(lt_text_of(canonical), &members);
 	return members;
+}
+
+GPtrArray *lt_label_classes(const char *canonical)
+{
+	if (!lt_may_be_shapes(lt_text_of(canonical)))
+		return lt_set_members(canonical);
+	g_autoptr(LtShapes) shapes = lt_shapes_new();
+	if (!lt_shapes_read(shapes, lt_text_of(canonical)) || shapes->kind == LT_STRUCTURE)
+		return NULL;
+	GPtrArray *classes = g_ptr_array_new_with_free_func(g_free);
+	for (size_t i = 0; i < shapes->count; i++)
+		if (*lt_shape_class(shapes, i))
+			g_ptr_array_add(classes, g_strdup(lt_shape_class(shapes, i)));
+	return classes;
 }
 
 void lt_set_join(GPtrArray *members, GString *out)

@@ -8,20 +8,31 @@ enum lt_label_kind {
 	LT_NO_LABEL,
 	LT_WORD,
 	LT_NUMBER,
-	LT_SET,       /* a JSON array of words and numbers */
-	LT_STRUCTURE, /* any other JSON array or object */
+	LT_SET,         /* a JSON array of words and numbers */
+	LT_STRUCTURE,   /* a JSON array or object of no other kind, or malformed shapes */
+	LT_REGION_LIST, /* these four are never empty, since [] is a set */
+	LT_SEGMENT_LIST,
+	LT_CUBOID_LIST,
+	LT_STEP_LIST,
+	LT_LABEL_KINDS
 };
 
 /* Replaces `out` by the canonical text: trimmed; in NFC; 1.0 as 1; 0,5 as 0.5; True as true; a set sorted,
- * with no member twice. Unless decimal_comma is set, 1,234 may be a thousand and so stays a word. A canonical
- * text is its own canonical text. */
+ * with no member twice; shapes sorted, with only the keys that count. Unless decimal_comma is set, 1,234 may
+ * be a thousand and so stays a word. A canonical text is its own canonical text. */
 enum lt_label_kind lt_label_canonical(struct lt_text raw, bool decimal_comma, GString *out);
+
+/* Likewise for a member of a set or the class of a shape, which is never JSON. */
+void lt_class_canonical(struct lt_text raw, GString *out);
 
 /* The number that a canonical text stands for, or NaN. */
 double lt_label_number(const char *canonical);
 
 /* The members of a canonical set, as a new array of strings. */
 GPtrArray *lt_set_members(const char *canonical);
+
+/* Those, or the class of each of a canonical label's shapes; NULL for any other label. */
+GPtrArray *lt_label_classes(const char *canonical);
 
 /* Sorts canonical members, and replaces `out` by their canonical set. */
 void lt_set_join(GPtrArray *members, GString *out);

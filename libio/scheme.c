@@ -4,7 +4,7 @@
 #include <math.h>
 
 const char *const lt_family_names[LT_FAMILIES + 1] = { "nominal", "ordinal", "continuous", "multilabel",
-	NULL };
+	"regions", "segments", "objects3d", "traces", NULL };
 
 const char *const lt_truth_names[] = { "majority", "dawid_skene", NULL };
 
@@ -69,6 +69,10 @@ bool lt_scheme_fits(const LtScheme *scheme, enum lt_label_kind kind, double numb
 {
 	if (kind == LT_NO_LABEL || kind == LT_STRUCTURE)
 		return false;
+	if (lt_is_structured(scheme->family))
+		return kind == LT_SET || kind == lt_kind_of_family(scheme->family);
+	if (kind > LT_STRUCTURE)
+		return scheme->family == LT_FAMILIES;
 	if (scheme->family == LT_MULTILABEL)
 		return kind == LT_SET;
 	if (scheme->family == LT_CONTINUOUS || !isnan(scheme->min))
@@ -83,12 +87,37 @@ static const char *listed(const LtScheme *scheme, const char *canonical)
 	return place < 0 ? NULL : lt_spellings_list(scheme->labels)->pdata[place];
 }
 
+bool lt_scheme_admit_shapes(const LtScheme *scheme, LtShapes *shapes)
+{
+	for (size_t i = 0; scheme->labels && i < shapes->count; i++) {
+		const char *label =
+		    *lt_shape_class(shapes, i) ? listed(scheme, lt_shape_class(shapes, i)) : "";
+		if (!label)
+			return false;
+		lt_shape_set_class(shapes, i, label);
+	}
+	return lt_scheme_fits(scheme, shapes->kind, NAN);
+}
+
+static bool respell_shapes(const LtScheme *scheme, GString *canonical)
+{
+	g_autoptr(LtShapes) shapes = lt_shapes_new();
+	if (!lt_shapes_read(shapes, lt_text_in(canonical)) || !lt_scheme_admit_shapes(scheme, shapes))
+		return false;
+	lt_shapes_write(shapes, canonical);
+	return true;
+}
+
 bool lt_scheme_admit(const LtScheme *scheme, enum lt_label_kind kind, GString *canonical)
 {
 	if (!lt_scheme_fits(scheme, kind, kind == LT_NUMBER ? lt_label_number(canonical->str) : NAN))
 		return false;
+	if (kind == LT_SET && lt_is_structured(scheme->family))
+		return g_str_equal(canonical->str, "[]");
 	if (!scheme->labels)
 		return true;
+	if (kind > LT_STRUCTURE)
+		return respell_shapes(scheme, canonical);
 	if (kind != LT_SET) {
 		const char *label = listed(scheme, canonical->str);
 		return label && g_string_assign(canonical, label);

@@ -5,8 +5,7 @@
 #include <jansson.h>
 
 #include "libio/error.h"
-#include "libio/label.h"
-#include "libstat/loss/loss.h"
+#include "libio/shapes.h"
 
 /* The names of a schema and a source that the predictions do not name. */
 #define LT_DEFAULT_SCHEMA "default"
@@ -41,6 +40,9 @@ void lt_expect_numbers(LtScheme *scheme);
 
 /* Whether a label is one of the scheme's. If it is, it is rewritten in the scheme's spelling. */
 bool lt_scheme_admit(const LtScheme *scheme, enum lt_label_kind kind, GString *canonical);
+
+/* The same for shapes that have been read. */
+bool lt_scheme_admit_shapes(const LtScheme *scheme, LtShapes *shapes);
 
 /* The same, but for the list of labels: for a label of which only the kind and the number are known. */
 bool lt_scheme_fits(const LtScheme *scheme, enum lt_label_kind kind, double number);

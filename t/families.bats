@@ -136,5 +136,5 @@ final_labels() {
 	pairs '["a"]|["a"]'
 	refused "--per-class needs nominal or ordinal" certify --error 0.1 --per-class
 	pairs '[{"x":1}]|[]'
-	refused "shapes or other JSON structures" certify --error 0.1
+	refused "JSON structures that cannot be scored" certify --error 0.1
 }

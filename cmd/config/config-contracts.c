@@ -15,7 +15,7 @@ static const struct lt_schema *read_schema(const LtConfig *config, struct lt_sec
 	const struct lt_schema *schema = lt_named_schema(config, entry, "schema", name);
 	if (!schema)
 		lt_die_at(entry, "schema",
-		    "the schema %s can have no contract, since only classes, numbers and sets of classes can be scored; a choice of winner may be declared as radio",
+		    "the schema %s can have no contract, since no loss can score its type; a choice of winner may be declared as radio",
 		    lt_q(name));
 	return schema;
 }

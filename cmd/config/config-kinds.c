@@ -80,6 +80,11 @@ static void read_ppi(const LtConfig *config, struct lt_contract *contract, struc
 	(void)config;
 	contract->estimand =
 	    (enum lt_estimand)lt_choice_key(entry, "estimand", lt_estimand_names, contract->estimand);
+	if (lt_is_structured(contract->scheme->family) &&
+	    (contract->estimand == LT_MEAN || contract->estimand == LT_PREVALENCE))
+		lt_die_at(entry, "estimand", "the labels of %s are %s, which have no %s; use accuracy",
+		    lt_q(contract->scheme->name), lt_family_names[contract->scheme->family],
+		    lt_estimand_names[contract->estimand]);
 	if (contract->estimand == LT_MEAN && !may_have_mean(contract->scheme))
 		lt_die_at(entry, "estimand",
 		    "'estimand: mean' needs numbers or a likert scale of words, and %s has neither; use prevalence",

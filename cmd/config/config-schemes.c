@@ -17,14 +17,14 @@ static const struct {
 	{ "text", LT_FAMILIES },
 	{ "pairwise", LT_FAMILIES },
 	{ "span", LT_FAMILIES },
-	{ "image_annotation", LT_FAMILIES },
-	{ "audio_annotation", LT_FAMILIES },
-	{ "video_annotation", LT_FAMILIES },
-	{ "temporal_grounding", LT_FAMILIES },
-	{ "tiered_annotation", LT_FAMILIES },
-	{ "spatial_annotation", LT_FAMILIES },
-	{ "process_reward", LT_FAMILIES },
-	{ "trajectory_eval", LT_FAMILIES },
+	{ "image_annotation", LT_REGIONS },
+	{ "audio_annotation", LT_SEGMENTS },
+	{ "video_annotation", LT_SEGMENTS },
+	{ "temporal_grounding", LT_SEGMENTS },
+	{ "tiered_annotation", LT_SEGMENTS },
+	{ "spatial_annotation", LT_OBJECTS3D },
+	{ "process_reward", LT_TRACES },
+	{ "trajectory_eval", LT_TRACES },
 };
 
 static enum lt_family family_of_type(struct lt_section entry)

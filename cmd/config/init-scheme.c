@@ -53,6 +53,9 @@ static void note_stream(struct answers *answers, const struct lt_stream *stream)
 
 static enum lt_label_kind commonest_kind(const struct answers *answers)
 {
+	for (enum lt_label_kind kind = LT_REGION_LIST; kind < LT_LABEL_KINDS; kind++)
+		if (answers->kinds & 1U << kind)
+			return kind;
 	/* Sets do not count against structures, since an empty list of shapes looks like one. */
 	if (answers->kinds & 1U << LT_STRUCTURE && !(answers->kinds & (1U << LT_WORD | 1U << LT_NUMBER)))
 		return LT_STRUCTURE;
@@ -93,6 +96,11 @@ bool lt_append_scheme(GString *out, const LtIndex *index, const char *schema)
 		[LT_NUMBER] = number,
 		[LT_SET] = "multiselect\n",
 		[LT_STRUCTURE] = "text    # the labels are JSON structures, which cannot be scored\n",
+		[LT_REGION_LIST] = "image_annotation    # right at a mean IoU of 0.5 or more\n",
+		[LT_SEGMENT_LIST] =
+		    "audio_annotation    # or any other segments; right at a mean IoU of 0.5 or more\n",
+		[LT_CUBOID_LIST] = "spatial_annotation    # right at a mean IoU of 0.5 or more\n",
+		[LT_STEP_LIST] = "trajectory_eval    # right if it agrees on every step that people label\n",
 	};
 	g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
 	struct answers answers = { .labels = labels };

@@ -156,7 +156,8 @@ void lt_write_first_config(struct lt_options *options, double error, uint64_t se
 		if (lt_append_scheme(out, index, schemas->pdata[i]))
 			g_ptr_array_add(scored, schemas->pdata[i]);
 	if (scored->len == 0)
-		lt_die("%s: no labels are classes, numbers or sets of classes, and only those can be scored",
+		lt_die(
+		    "%s: no labels are classes, numbers, sets of classes, shapes or traces, and only those can be scored",
 		    lt_first_name(options->files));
 	append_sources(out, sources, predictions);
 	bool has_tiers = append_cascade(out, index, scored, sources);

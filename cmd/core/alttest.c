@@ -31,7 +31,7 @@ static struct lt_scoring scoring_for(const LtJudge *judge, enum lt_score score)
 		lt_die(
 		    "--metric neg_rmse needs labels on a scale: numbers, or words listed in order with --family ordinal --scheme-labels");
 	if (score == LT_SCORES)
-		score = on_a_scale ? LT_NEG_RMSE : family == LT_MULTILABEL ? LT_NEG_LOSS : LT_ACCURACY;
+		score = on_a_scale ? LT_NEG_RMSE : family == LT_NOMINAL ? LT_ACCURACY : LT_NEG_LOSS;
 	return (struct lt_scoring){ score, judge->metric, judge->tolerance };
 }
 

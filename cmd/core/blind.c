@@ -30,7 +30,10 @@ static bool is_response(const struct lt_row *row, struct lt_text text)
 
 static bool repeats_label(const struct lt_row *row, struct lt_text text)
 {
-	if (is_response(row, text))
+	struct lt_text shapes = lt_row_text(row, LT_LABEL);
+	/* Shapes are too long to be in a field by chance, whatever surrounds them. */
+	if (is_response(row, text) ||
+	    (lt_may_be_shapes(shapes) && memmem(text.at, text.length, shapes.at, shapes.length)))
 		return true;
 	if (text.length > 4 * lt_row_text(row, LT_LABEL).length + 64)
 		return false;

@@ -109,7 +109,7 @@ static char *statement_of(const struct fitting *fitting, const char *source)
 	    labels.text, lt_plural(fitting->labels));
 }
 
-static json_t *result_of(const LtJoin *join, const LtJudge *judge, size_t tier, const struct fitting *fitting)
+static json_t *result_of(const LtJoin *join, LtJudge *judge, size_t tier, const struct fitting *fitting)
 {
 	const char *source = judge->cascade->names->pdata[tier];
 	double known = fitting->labels ? 1 : NAN;

@@ -117,12 +117,12 @@ void lt_join_free(LtJoin *join)
 	g_free(join);
 }
 
-json_t *lt_describe_subject(const LtJudge *judge)
+json_t *lt_describe_subject(LtJudge *judge)
 {
 	const LtCascade *cascade = judge->cascade;
 	g_autofree char *digest = lt_cascade_digest(cascade),
 	                *meaning = judge->grades_machine ? lt_judge_meaning(judge) : NULL;
-	return json_pack("{s:o, s:o, s:s*, s:{s:s, s:o}}", "cascade", lt_json_strings(cascade->names),
-	    "scheme", lt_scheme_to_json(judge->scheme), "wrong_if", meaning, "predictions", "digest", digest,
-	    "items", lt_json_count(cascade->items));
+	return json_pack("{s:o, s:o, s:s*, s:o*, s:{s:s, s:o}}", "cascade", lt_json_strings(cascade->names),
+	    "scheme", lt_scheme_to_json(judge->scheme), "wrong_if", meaning, "steps", lt_judge_steps(judge),
+	    "predictions", "digest", digest, "items", lt_json_count(cascade->items));
 }

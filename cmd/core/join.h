@@ -38,6 +38,6 @@ void lt_require_labels(const struct lt_options *options);
 void lt_check_ids(const LtCascade *cascade, const LtPeople *people);
 
 /* The members that name what a result is about: the cascade, the scheme and the predictions. */
-json_t *lt_describe_subject(const LtJudge *judge);
+json_t *lt_describe_subject(LtJudge *judge);
 
 #endif

@@ -1,7 +1,9 @@
 /* What a judge tells the user, in words. */
 #include "cmd/core/judge.h"
 
+#include "libio/document.h"
 #include "libio/number.h"
+#include "libstat/loss/trace.h"
 
 static void note_unknown_labels(const LtJudge *judge, GPtrArray *notes)
 {
@@ -9,7 +11,9 @@ static void note_unknown_labels(const LtJudge *judge, GPtrArray *notes)
 	g_autoptr(GList) labels = g_list_sort(g_hash_table_get_keys(judge->unknown), (GCompareFunc)strcmp);
 	if (!labels || lt_spellings_list(judge->known)->len == 0)
 		return;
-	GString *note = g_string_new("People gave labels that the machine never does: ");
+	GString *note = g_string_new(lt_is_structured(judge->scheme->family)
+	        ? "People gave classes that the machine does not on any labelled item: "
+	        : "People gave labels that the machine never does: ");
 	size_t shown = 0, count = g_hash_table_size(judge->unknown);
 	for (const GList *label = labels; label && shown < most_shown; label = label->next)
 		g_string_append_printf(note, "%s%s (nearest: %s)", shown++ ? ", " : "", lt_q(label->data),
@@ -46,7 +50,7 @@ void lt_judge_notes(const LtJudge *judge, GPtrArray *notes)
 		    g_strdup_printf(
 		        "The machine writes %s in more than one way, and each counts as a label of its own. If they are one, list the labels with --scheme-labels.",
 		        lt_q(lt_spellings_twin(judge->known))));
-	if (judge->grades_machine && scheme->family != LT_MULTILABEL && scheme->tolerance > 0 &&
+	if (judge->grades_machine && scheme->family < LT_MULTILABEL && scheme->tolerance > 0 &&
 	    !scheme->labels && isnan(scheme->min) && !isnan(judge->min))
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
@@ -66,8 +70,55 @@ void lt_judge_notes(const LtJudge *judge, GPtrArray *notes)
 		        lt_format_count(judge->ties).text, lt_plural(judge->ties)));
 }
 
+/* Of a cascade's answers, the one with the most steps stands for the item. */
+static struct lt_steps steps_of(LtJudge *judge, const struct lt_item *item)
+{
+	const LtCascade *cascade = judge->cascade;
+	g_autofree const struct lt_entry **entries = g_new0(const struct lt_entry *, cascade->tiers + 1);
+	lt_cascade_find(cascade, item->key, entries);
+	struct lt_value people = lt_judge_people(judge, item, LT_REQUESTED_ANSWERS).value, longest = { 0 };
+	for (size_t tier = 0; tier < cascade->tiers; tier++) {
+		if (!entries[tier] || !entries[tier]->label)
+			continue;
+		struct lt_value machine = lt_judge_machine(judge, tier, item, entries[tier]);
+		longest = machine.count > longest.count ? machine : longest;
+	}
+	return lt_compare_traces(&longest, &people);
+}
+
+json_t *lt_judge_steps(LtJudge *judge)
+{
+	if (judge->metric.family != LT_TRACES)
+		return NULL;
+	size_t listed = 0, checked = 0, ties = judge->ties;
+	for (guint i = 0; i < judge->people->items->len; i++) {
+		const struct lt_item *item = lt_people_item(judge->people, i);
+		struct lt_steps steps =
+		    item->requested.count ? steps_of(judge, item) : (struct lt_steps){ 0 };
+		listed += steps.listed;
+		checked += steps.labelled_by_second;
+	}
+	judge->ties = ties;
+	return json_pack("{s:o, s:o, s:o}", "listed", lt_json_count(listed), "checked",
+	    lt_json_count(checked), "share", lt_json_figure(listed ? (double)checked / (double)listed : NAN));
+}
+
+static char *meaning_for_structures(const LtJudge *judge)
+{
+	if (judge->metric.family != LT_TRACES)
+		return g_strdup_printf("has a mean IoU below %s with people's %s",
+		    lt_format_number(lt_tidy(1 - judge->tolerance)).text,
+		    judge->metric.family == LT_OBJECTS3D ? "cuboids" : lt_family_names[judge->metric.family]);
+	return g_strdup_printf(
+	    "differs from people's answer on %s%s of the steps that both labelled, or there are none",
+	    judge->tolerance > 0 ? "more than " : "any",
+	    judge->tolerance > 0 ? lt_format_percent(judge->tolerance).text : "");
+}
+
 char *lt_judge_meaning(const LtJudge *judge)
 {
+	if (lt_is_structured(judge->metric.family))
+		return meaning_for_structures(judge);
 	double distance = lt_tidy(judge->tolerance * judge->metric.span);
 	if (judge->tolerance > 0 && judge->metric.family == LT_MULTILABEL)
 		return g_strdup_printf("shares less than %s of its classes with people's set (Jaccard)",

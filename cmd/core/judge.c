@@ -1,5 +1,6 @@
 #include "cmd/core/judge.h"
 
+#include "cmd/core/structured.h"
 #include "libio/hash.h"
 #include "libio/number.h"
 
@@ -29,6 +30,8 @@ static void settle_family(LtScheme *scheme, const LtCascade *cascade, const LtPe
 	/* People may type a set of one as a bare word. */
 	bool of_sets = cascade ? kinds == 1U << LT_SET : (kinds & 1U << LT_SET) != 0;
 	if (scheme->family == LT_FAMILIES)
+		scheme->family = lt_structured_family(cascade, people);
+	if (scheme->family == LT_FAMILIES)
 		scheme->family = of_sets ? LT_MULTILABEL : LT_NOMINAL;
 	if (isnan(scheme->tolerance))
 		scheme->tolerance = lt_default_tolerance(scheme->family);
@@ -41,9 +44,17 @@ static void settle_family(LtScheme *scheme, const LtCascade *cascade, const LtPe
 		    lt_family_names[scheme->family]);
 	if (!cascade || kinds == 0)
 		return;
-	if (kinds & 1U << LT_STRUCTURE && !(kinds & (1U << LT_WORD | 1U << LT_NUMBER)))
+	bool has_words = kinds & (1U << LT_WORD | 1U << LT_NUMBER);
+	if (lt_is_structured(scheme->family) && !(kinds >> LT_SET))
+		lt_die("%s: --family %s needs labels that are lists of %s, and there are none", cascade->file,
+		    lt_family_names[scheme->family], lt_shapes_expected(scheme->family));
+	if (!lt_is_structured(scheme->family) && kinds >> LT_REGION_LIST && !has_words)
 		lt_die(
-		    "%s: the labels are shapes or other JSON structures; only classes, numbers and sets of classes can be scored",
+		    "%s: the labels are shapes or steps, which the family %s cannot score; use regions, segments, objects3d or traces",
+		    cascade->file, lt_family_names[scheme->family]);
+	if (kinds & 1U << LT_STRUCTURE && !has_words)
+		lt_die(
+		    "%s: the labels are JSON structures that cannot be scored; labeltest-tables(5) gives the keys of regions, segments, cuboids and traces",
 		    cascade->file);
 	if (scheme->family == LT_CONTINUOUS && !(kinds & 1U << LT_NUMBER))
 		lt_die("%s: --family continuous needs labels that are numbers, and there are none",
@@ -111,10 +122,10 @@ static void know(LtJudge *judge, const char *canonical, struct lt_cell spelling)
 
 static void know_label(LtJudge *judge, const char *canonical, struct lt_cell spelling)
 {
-	g_autoptr(GPtrArray) members = lt_set_members(canonical);
+	g_autoptr(GPtrArray) members = lt_label_classes(canonical);
 	for (guint i = 0; members && i < members->len; i++)
 		know(judge, members->pdata[i], lt_no_cell);
-	if (!members && *canonical)
+	if (!members && *canonical && !lt_is_structured(judge->scheme->family))
 		know(judge, canonical, spelling);
 }
 
@@ -156,6 +167,10 @@ LtJudge *lt_judge_new(LtScheme *scheme, const LtCascade *cascade, const LtPeople
 		.owned = g_ptr_array_new_with_free_func(g_free) };
 	settle_scale(judge, people);
 	learn_spellings(judge);
+	/* Even those that no test will read. */
+	for (guint i = 0; lt_is_structured(scheme->family) && i < people->answers->len; i++)
+		if (!((const struct lt_response *)people->answers->pdata[i])->is_kept)
+			lt_require_shapes(scheme->family, people->answers->pdata[i]);
 	return judge;
 }
 
@@ -196,6 +211,16 @@ static struct lt_value value_of(LtJudge *judge, const char *canonical)
 		value.members = hashes;
 		value.count = members->len;
 	}
+	if (lt_is_structured(judge->metric.family)) {
+		g_autoptr(LtShapes) shapes = lt_shapes_new();
+		if (!g_str_equal(canonical, "[]") &&
+		    !(lt_shapes_read(shapes, lt_text_of(canonical)) &&
+		        shapes->kind == lt_kind_of_family(judge->metric.family)))
+			lt_die("the machine's label %s is not a list of %s", lt_q(canonical),
+			    lt_shapes_expected(judge->metric.family));
+		value.shapes = own(judge, lt_shapes_copy(shapes));
+		value.count = shapes->count;
+	}
 	return value;
 }
 
@@ -222,7 +247,7 @@ static LtSpellings *spellings_of(const LtPeople *people)
 	for (guint i = 0; i < people->answers->len; i++) {
 		const struct lt_response *answer = people->answers->pdata[i];
 		guint count = counts[answer->spelling];
-		g_autoptr(GPtrArray) members = count ? lt_set_members(answer->label) : NULL;
+		g_autoptr(GPtrArray) members = count ? lt_label_classes(answer->label) : NULL;
 		for (guint m = 0; count && m < (members ? members->len : 1); m++)
 			count_use(uses, members ? members->pdata[m] : answer->label, count);
 		counts[answer->spelling] = 0;
@@ -282,7 +307,7 @@ static struct lt_judged judged_as(LtJudge *judge, const char *canonical, struct 
 
 static struct lt_judged judge_set(LtJudge *judge, const struct lt_response *answer)
 {
-	if (answer->kind != LT_SET && (answer->kind == LT_STRUCTURE || strpbrk(answer->label, "[],;|")))
+	if (answer->kind != LT_SET && (answer->kind >= LT_STRUCTURE || strpbrk(answer->label, "[],;|")))
 		lt_die("%s:%zu: expected a set of labels such as [\"cat\", \"dog\"], or [] for none, got %s",
 		    answer->file, answer->line, lt_q(answer->label));
 	g_autoptr(GPtrArray) typed = lt_set_members(answer->label), members = g_ptr_array_new();
@@ -298,9 +323,35 @@ static struct lt_judged judge_set(LtJudge *judge, const struct lt_response *answ
 	    judge, text, (struct lt_cell){ as_typed ? answer->typed.text : lt_text_of(text), LT_LITERAL });
 }
 
+static struct lt_judged judge_shapes(LtJudge *judge, const struct lt_response *answer)
+{
+	lt_require_shapes(judge->scheme->family, answer);
+	g_autoptr(LtShapes) shapes = lt_shapes_new();
+	lt_shapes_read(shapes, lt_text_of(answer->label));
+	bool respelled = false;
+	for (size_t i = 0; i < shapes->count; i++) {
+		struct lt_cell unused;
+		const char *typed = lt_shape_class(shapes, i),
+		           *known = *typed ? respell(judge, answer, typed, &unused) : typed;
+		if (!g_str_equal(known, typed)) {
+			lt_shape_set_class(shapes, i, known);
+			respelled = true;
+		}
+	}
+	/* As it was typed, a label keeps the keys that no loss reads. */
+	if (!respelled)
+		return judged_as(judge, answer->label, answer->typed);
+	GString *canonical = g_string_new(NULL);
+	lt_shapes_write(shapes, canonical);
+	const char *text = own(judge, g_string_free(canonical, FALSE));
+	return judged_as(judge, text, (struct lt_cell){ lt_text_of(text), LT_LITERAL });
+}
+
 static struct lt_judged read_answer(LtJudge *judge, const struct lt_response *answer)
 {
 	const LtScheme *scheme = judge->scheme;
+	if (lt_is_structured(scheme->family))
+		return judge_shapes(judge, answer);
 	if (scheme->family == LT_MULTILABEL ||
 	    (answer->kind == LT_SET && !scheme->labels && scheme->family == LT_NOMINAL))
 		return judge_set(judge, answer);
@@ -395,5 +446,8 @@ struct lt_judged lt_judge_number(LtJudge *judge, double number)
 
 bool lt_judge_agrees(const LtJudge *judge, const struct lt_value *machine, const struct lt_value *people)
 {
-	return lt_within_tolerance(lt_loss(&judge->metric, machine, people), judge->tolerance);
+	double loss = lt_loss(&judge->metric, machine, people);
+	if (isnan(loss) && lt_is_structured(judge->metric.family))
+		lt_die("an item's shapes could not be matched: memory ran out, or GEOS failed");
+	return lt_within_tolerance(loss, judge->tolerance);
 }

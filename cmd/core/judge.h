@@ -69,6 +69,10 @@ bool lt_judge_is_wrong(LtJudge *judge, size_t tier, const struct lt_item *item, 
 /* Adds, as new strings, what the user should know of how labels were read. */
 void lt_judge_notes(const LtJudge *judge, GPtrArray *notes);
 
+/* For traces, a new object: how many steps the sampled items have, and how many of them people labelled.
+ * NULL for other families. */
+json_t *lt_judge_steps(LtJudge *judge);
+
 /* A new string that completes "A label is wrong if it ...". */
 char *lt_judge_meaning(const LtJudge *judge);
 

@@ -1,5 +1,6 @@
 #include "cmd/core/scan.h"
 
+#include "cmd/core/structured.h"
 #include "libio/index-file.h"
 #include "libio/number.h"
 
@@ -165,6 +166,7 @@ void lt_scan(struct lt_scan *scan, LtIndex *index)
 	struct lt_duplicates duplicates = lt_index_finish(index, scan->options->threads);
 	if (duplicates.count > 0)
 		die_of_duplicates(scan, index, &duplicates);
+	lt_check_structured(index, lt_first_name(scan->options->files));
 }
 
 void lt_rescan(struct lt_scan *scan, LtIndex *index)

@@ -7,7 +7,9 @@ const char *const lt_estimand_names[LT_ESTIMANDS + 1] = { "prevalence", "mean", 
 
 enum lt_estimand lt_usual_estimand(enum lt_family family)
 {
-	return family == LT_CONTINUOUS ? LT_MEAN : LT_PREVALENCE;
+	return lt_is_structured(family) ? LT_MACHINE_ACCURACY
+	    : family == LT_CONTINUOUS   ? LT_MEAN
+	                                : LT_PREVALENCE;
 }
 
 /* Top-ups have their true pi only beside all of the draws. Until then the draws stand alone, as a uniform
@@ -155,6 +157,11 @@ static void settle_probabilities(LtSurvey *survey)
 static bool counts_classes(const LtSubject *subject, enum lt_estimand estimand)
 {
 	enum lt_family family = subject->judge->scheme->family;
+	if (lt_is_structured(family) && estimand != LT_MACHINE_ACCURACY)
+		lt_die("labels of the family %s have no %s; use --estimand accuracy", lt_family_names[family],
+		    lt_estimand_names[estimand]);
+	if (lt_is_structured(family))
+		return false;
 	if (estimand == LT_MEAN && family == LT_MULTILABEL)
 		lt_die("sets of labels have no mean; use --estimand prevalence");
 	const GPtrArray *listed =

@@ -173,6 +173,13 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	lt_fact(facts, "Digest of the predictions", "%s", lt_get_string(predictions, "digest"));
 	if (*lt_get_string(result, "wrong_if"))
 		lt_fact(facts, "A label is wrong if it", "%s", lt_get_string(result, "wrong_if"));
+	const json_t *steps = json_object_get(result, "steps");
+	if (lt_get_count(steps, "listed"))
+		lt_fact(facts, "Trace steps that people checked",
+		    "%s (%s of %s, on the items that they answered)",
+		    lt_format_percent(lt_get_number(steps, "share")).text,
+		    lt_format_count(lt_get_count(steps, "checked")).text,
+		    lt_format_count(lt_get_count(steps, "listed")).text);
 	if (lt_get_number(result, "alpha") > 0)
 		lt_fact(facts, "Confidence", "%s", lt_format_term(lt_get_number(result, "confidence")).text);
 	lt_cell(facts, "Labels used");

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "libstat/loss/matching.h"
+#include "libstat/loss/trace.h"
+
 static double scale_loss(double a, double b, double span)
 {
 	return a == b ? 0 : fmin(1, fabs(a - b) / span);
@@ -28,6 +31,13 @@ double lt_loss(const struct lt_metric *metric, const struct lt_value *a, const s
 		return scale_loss(a->position, b->position, metric->span);
 	case LT_MULTILABEL:
 		return jaccard_loss(a, b);
+	case LT_REGIONS:
+	case LT_SEGMENTS:
+		return 1 - lt_mean_iou(a, b, 0.5);
+	case LT_OBJECTS3D:
+		return 1 - lt_mean_iou(a, b, 0.25);
+	case LT_TRACES:
+		return lt_trace_loss(a, b);
 	default:
 		return a->label != b->label;
 	}
@@ -40,5 +50,5 @@ bool lt_within_tolerance(double loss, double tolerance)
 
 double lt_default_tolerance(enum lt_family family)
 {
-	return family == LT_CONTINUOUS ? 0.05 : 0;
+	return family == LT_CONTINUOUS ? 0.05 : lt_is_structured(family) && family != LT_TRACES ? 0.5 : 0;
 }

@@ -61,6 +61,19 @@ class Shape(NamedTuple):
         )
 
 
+class Scene(NamedTuple):
+    """In place of a Shape: one item, with this many boxes from the machine and as many from a person."""
+
+    boxes: int
+    dense: bool  # whether each box could pair with any other, or only with its neighbours
+
+    def tenth(self) -> "Scene":
+        return self._replace(boxes=self.boxes // 10)
+
+    def small(self) -> "Scene":
+        return self._replace(boxes=20)
+
+
 MANY_ROWS = Shape(5_000_000, 2000)
 MANY_ROWS_PANEL = Shape(5_000_000, 2000, people=10, answers_per_item=5, probabilities=True)
 MANY_GROUPS = Shape(1_000_000, 50_000, groups=1000)
@@ -84,7 +97,7 @@ class Job(NamedTuple):
     # The property of Corpus that names our input.
     reads: str = "predictions"
     # A job with a shape has one peer. It runs at that size, a tenth of it and a small one, whatever --rows says.
-    shape: Shape | None = None
+    shape: Shape | Scene | None = None
 
 
 def all_jobs() -> list[tuple[str, Job]]:

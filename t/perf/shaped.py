@@ -1,12 +1,13 @@
 """Synthetic corpora of a given Shape: a made-up model, and made-up annotators of differing skill."""
 
+import json
 import sys
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from job import SEED, Corpus, Shape
+from job import SEED, Corpus, Scene, Shape
 
 
 def named(prefix: str, numbers: np.ndarray, digits: int) -> pl.Series:
@@ -51,12 +52,25 @@ def write(corpus: Corpus, shape: Shape) -> None:
     unfinished.rename(corpus.answers)
 
 
-def prepare(folder: Path, shape: Shape) -> Corpus:
+def write_scene(corpus: Corpus, scene: Scene) -> None:
+    random = np.random.default_rng(SEED)
+    places = random.uniform(0, 0 if scene.dense else 3000, (scene.boxes, 2))
+    for path in (corpus.predictions, corpus.answers):
+        corners = places + random.uniform(0, 12, places.shape)
+        boxes = np.hstack([corners, random.uniform(95, 105, places.shape)]).round(2).tolist()
+        label = json.dumps([{"label": "cell", "bbox": box} for box in boxes])
+        pl.DataFrame({"id": ["image"], "label": [label]}).write_csv(path, compression="gzip")
+
+
+def prepare(folder: Path, shape: Shape | Scene) -> Corpus:
     """The files are kept from run to run."""
     corpus = Corpus(folder / "-".join(str(int(size)) for size in shape), "csv")
     if not Path(corpus.answers).exists():
+        corpus.folder.mkdir(parents=True, exist_ok=True)
+        if isinstance(shape, Scene):
+            write_scene(corpus, shape)
+            return corpus
         if shape.items >= 1_000_000:
             print(f"Writing {corpus.folder}", file=sys.stderr)
-        corpus.folder.mkdir(parents=True, exist_ok=True)
         write(corpus, shape)
     return corpus

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Regions, segments, cuboids and traces through the programs. t/test-shapes.c checks the losses themselves.
-# shellcheck disable=SC2016 # jq expands its own $
+# shellcheck disable=SC2016,SC2154 # jq expands its own $; bats sets $stderr
 load helpers
 
 # shapes FAMILY [ITEMS]: predictions.jsonl and truth.jsonl. Item i has i mod 3 shapes, or two more steps than that.
@@ -32,10 +32,10 @@ measure() {
 # play DIR TRUTH: answers a study's requests until it has no more.
 play() {
 	local round
-	for round in 1 2 3 4 5 6 7 8 9; do
+	for round in $(seq -w 20); do
 		lt-study run "$1" >/dev/null
-		[ -e "$1/requests/round-00$round.csv" ] || return 0
-		sed 1d "$1/requests/round-00$round.csv" | cut -d, -f1 | jq -Rc --slurpfile truth "$2" -n \
+		[ -e "$1/requests/round-0$round.csv" ] || return 0
+		sed 1d "$1/requests/round-0$round.csv" | cut -d, -f1 | jq -Rc --slurpfile truth "$2" -n \
 			'($truth | INDEX(.id)) as $by_id | $by_id[inputs] | {id, "label": .label}' >"$1/labels/$round.jsonl"
 	done
 	false

@@ -51,13 +51,12 @@ static void refuse_others(
 
 void lt_check_structured(const LtIndex *index, const char *file)
 {
+	struct lt_stream *const *streams = (struct lt_stream **)index->streams->pdata;
 	struct seen seen = { 0 };
 	for (guint i = 0; i < index->streams->len; i++) {
-		const struct lt_stream *stream = index->streams->pdata[i],
-		                       *next =
-		                           i + 1 < index->streams->len ? index->streams->pdata[i + 1] : NULL;
+		const struct lt_stream *stream = streams[i];
 		see(&seen, stream);
-		if (next && g_str_equal(next->schema, stream->schema))
+		if (i + 1 < index->streams->len && g_str_equal(streams[i + 1]->schema, stream->schema))
 			continue;
 		enum lt_family family = stream->scheme ? stream->scheme->family : LT_NOMINAL;
 		family = family == LT_FAMILIES ? earliest_family(&seen) : family;

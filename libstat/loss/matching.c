@@ -37,13 +37,14 @@ static bool find_pairs(
     struct lt_pairs *pairs, const struct lt_value *a, const struct lt_value *b, double least)
 {
 	LT_SCRATCH struct lt_extent *columns = LT_NEW(struct lt_extent, b->count);
-	if (!columns)
+	size_t room = b->count + 1;
+	if (!columns || !make_room(pairs, room))
 		return false;
 	for (size_t j = 0; j < b->count; j++)
 		columns[j] = lt_extent_of(&b->shapes[j]);
-	for (size_t i = 0, count = 0, room = 0; i < a->count; i++) {
+	for (size_t i = 0, count = 0; i < a->count; i++) {
 		if (count + b->count > room) {
-			room = 2 * room + b->count;
+			room *= 2;
 			if (!make_room(pairs, room))
 				return false;
 		}

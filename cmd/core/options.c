@@ -25,12 +25,12 @@ static const struct {
 } shared[] = {
 	{ LT_LABELS_OPTIONS,
 	    LT_OPTIONS("labels", &given.labels, "People's answers; may be repeated", "FILE") },
-	{ LT_CONTRACT_OPTIONS,
+	{ LT_CONFIDENCE_OPTION,
 	    LT_OPTION("confidence", 0, &given.confidence, "How sure a claim must be (default 0.9)", "C") },
 	{ LT_CONTRACT_OPTIONS,
 	    LT_OPTION("contract", 0, &options.contract, "The contract's name; with --config, just that one",
 	        "ID") },
-	{ LT_CONFIG_OPTIONS,
+	{ LT_CONFIG_OPTION,
 	    LT_OPTION(
 	        "config", 0, &options.config, "Take the contracts and files from this study.yaml", "FILE") },
 	{ LT_CONFIG_OPTIONS,

@@ -12,13 +12,15 @@ enum {
 	LT_TABLE_OPTIONS = 1 << 0 | LT_THREADS_OPTION, /* also --column and --encoding */
 	LT_LABELS_OPTIONS = 1 << 1,                    /* --labels, --labels-encoding */
 	LT_SCHEMA_OPTION = 1 << 2,
-	LT_SOURCE_OPTIONS = 1 << 3,   /* --source, --cascade */
-	LT_SCHEME_OPTIONS = 1 << 4,   /* --family, --tolerance, the labels or the scale, --truth, --seed */
-	LT_CONTRACT_OPTIONS = 1 << 5, /* --confidence, --contract, --when-due */
+	LT_SOURCE_OPTIONS = 1 << 3, /* --source, --cascade */
+	LT_SCHEME_OPTIONS = 1 << 4, /* --family, --tolerance, the labels or the scale, --truth, --seed */
+	LT_CONFIDENCE_OPTION = 1 << 9,
+	LT_CONTRACT_OPTIONS = 1 << 5 | LT_CONFIDENCE_OPTION, /* also --contract and --when-due */
 	LT_CHECK_OPTION = 1 << 6,
-	LT_CONFIG_OPTIONS = 1 << 7, /* --config, --looks, --scanned */
+	LT_CONFIG_OPTION = 1 << 10,
+	LT_CONFIG_OPTIONS = 1 << 7 | LT_CONFIG_OPTION, /* also --looks and --scanned */
 	LT_SELECTION_OPTIONS = LT_SCHEMA_OPTION | LT_SOURCE_OPTIONS,
-	LT_ALL_OPTIONS = (1 << 9) - 1,
+	LT_ALL_OPTIONS = (1 << 11) - 1,
 };
 
 struct lt_program {

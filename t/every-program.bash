@@ -4,7 +4,7 @@ load helpers
 
 ESTIMATORS=(lt-ppi lt-alttest lt-dist lt-budget)
 PREDICTION_READERS=(lt-sample lt-scan lt-calibrate lt-certify lt-export "${ESTIMATORS[@]}")
-LABEL_READERS=(lt-sample lt-scan lt-split lt-resolve lt-calibrate lt-certify lt-export "${ESTIMATORS[@]}")
+LABEL_READERS=(lt-sample lt-scan lt-split lt-resolve lt-agree lt-calibrate lt-certify lt-export "${ESTIMATORS[@]}")
 
 # study [ITEMS]: the corpus, sample.csv and result.jsonl.
 study() {
@@ -17,7 +17,7 @@ study() {
 invoke() {
 	case $1 in
 	lt-sample) lt-sample -n 50 --answers "$3" "$2" "${@:4}" ;;
-	lt-split | lt-resolve) "$1" "$3" "${@:4}" ;;
+	lt-split | lt-resolve | lt-agree) "$1" "$3" "${@:4}" ;;
 	lt-budget) lt-budget --human-labels 100 --labels "$3" "$2" "${@:4}" ;;
 	lt-certify) lt-certify --error 0.1 --labels "$3" "$2" "${@:4}" ;;
 	lt-export) lt-export --result result.jsonl --labels "$3" "$2" "${@:4}" ;;
@@ -60,6 +60,7 @@ outcomes() {
 		invoke "$program" "$@" -o "$folder/$program.jsonl"
 	done
 	invoke lt-resolve "$@" -o "$folder/resolved.csv"
+	invoke lt-agree "$@" -o "$folder/agreement.jsonl"
 	lt-scan "$1" "${@:3}" -o "$folder/index"
 	# These two copy the input's spelling of column names and numbers.
 	invoke lt-split "$@" -o split.csv

@@ -1,6 +1,5 @@
 #include "cmd/core/resolve.h"
 
-#include "cmd/core/judge.h"
 #include "libio/number.h"
 
 enum { ANSWERS = LT_ROLES, AGREEMENT, TIED, CELLS };
@@ -92,19 +91,25 @@ static void write_item(const struct resolving *resolving, GString *out, LtJudge 
 	lt_write_row(resolving->writer, out, cells, NULL);
 }
 
-static void write_schema(struct resolving *resolving, const char *schema)
+LtJudge *lt_judge_of_people(LtScheme *scheme, const LtPeople *people)
 {
-	g_autoptr(LtPeople) people = lt_people_new(resolving->responses, schema, false);
-	/* Each schema settles its own family. */
-	LtScheme scheme = *resolving->options->scheme;
-	g_autoptr(LtJudge) judge = lt_judge_new(&scheme, NULL, people);
-	for (guint i = 0; scheme.family != judge->metric.family && i < people->answers->len; i++) {
+	LtJudge *judge = lt_judge_new(scheme, NULL, people);
+	for (guint i = 0; scheme->family != judge->metric.family && i < people->answers->len; i++) {
 		const struct lt_response *answer = people->answers->pdata[i];
 		if (answer->kind != LT_NUMBER)
 			lt_die(
 			    "%s:%zu: %s is not a number, so its place on the scale is unknown; list the scale with --scheme-labels low,middle,high",
 			    answer->file, answer->line, lt_q(answer->label));
 	}
+	return judge;
+}
+
+static void write_schema(struct resolving *resolving, const char *schema)
+{
+	g_autoptr(LtPeople) people = lt_people_new(resolving->responses, schema, false);
+	/* Each schema settles its own family. */
+	LtScheme scheme = *resolving->options->scheme;
+	g_autoptr(LtJudge) judge = lt_judge_of_people(&scheme, people);
 	g_autofree struct line *lines = g_new(struct line, people->items->len + 1);
 	g_autoptr(GString) text = g_string_new(NULL);
 	for (guint i = 0; i < people->items->len; i++) {

@@ -53,7 +53,10 @@ void lt_render_markdown(GString *out, const GPtrArray *page);
 typedef void lt_section(
     GPtrArray *page, struct lt_page_block *facts, const json_t *result, const json_t *results);
 lt_section lt_risk_section, lt_calibration_section, lt_ppi_section, lt_alttest_section, lt_distance_section,
-    lt_budget_section;
+    lt_budget_section, lt_agreement_section;
+
+/* Adds a warning if a result says that people differ by more than its target. */
+void lt_warn_of_discord(struct lt_page_block *verdicts, const json_t *result, const char *contract);
 
 /* What a log and a study add. Each adds nothing for results that have neither. */
 void lt_study_facts(struct lt_page_block *facts, const json_t *result);

@@ -30,6 +30,8 @@ static const struct {
 	{ "budget_first", lt_budget_section, "A budget's projection promises nothing." },
 	{ "calibration", lt_calibration_section,
 	    "Calibration is a description. No guarantee depends on it." },
+	{ "agreement", lt_agreement_section,
+	    "Agreement describes these people, on items like these. Each interval holds by itself, by an approximation that was checked by simulation." },
 };
 
 enum lt_report_format lt_report_format_for(const char *path)
@@ -78,6 +80,8 @@ static void add_verdict(struct lt_page_block *verdicts, const json_t *result, co
 	g_autofree char *contract = name_of(result);
 	if (lt_result_is(result, "calibration"))
 		lt_cell(verdicts, "Calibration: %s", lt_get_string(result, "statement"));
+	else if (lt_result_is(result, "agreement"))
+		lt_cell(verdicts, "People's %s: %s", contract, lt_get_string(result, "statement"));
 	else if (lt_result_has_rule(result) && lt_result_is_met(result) && ruling.blocker)
 		lt_cell(verdicts,
 		    "Contract %s is met, but no machine label is accepted: contract %s blocks it.", contract,
@@ -93,6 +97,7 @@ static void add_verdict(struct lt_page_block *verdicts, const json_t *result, co
 		lt_cell(verdicts, "Contract %s is %s. %s", contract,
 		    is_legacy ? "uncertified" : lt_get_string(result, "status"),
 		    lt_get_string(result, "statement"));
+	lt_warn_of_discord(verdicts, result, contract);
 }
 
 static void add_next_step(struct lt_page_block *steps, const json_t *result, const json_t *results)
@@ -137,7 +142,7 @@ static void add_next_step(struct lt_page_block *steps, const json_t *result, con
 		    contract);
 }
 
-static void add_assumptions(struct lt_page_block *assumptions, const json_t *results)
+static void add_sample_assumptions(struct lt_page_block *assumptions, const json_t *results)
 {
 	lt_cell(assumptions,
 	    "\"Wrong\" means that a label differs from that of the people who labelled the sample. Where they err, so may this certificate.");
@@ -149,6 +154,15 @@ static void add_assumptions(struct lt_page_block *assumptions, const json_t *res
 	else
 		lt_cell(assumptions,
 		    "The labels are a random sample of the corpus, given without seeing the machine's answers, and the model and the target were fixed before they were read. Whoever ran the test vouches for this.");
+}
+
+static void add_assumptions(struct lt_page_block *assumptions, const json_t *results)
+{
+	bool has_machine = false;
+	LT_EACH (result, results)
+		has_machine = has_machine || !lt_result_is(result, "agreement");
+	if (has_machine)
+		add_sample_assumptions(assumptions, results);
 	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
 		bool present = false;
 		for (size_t i = 0; i < json_array_size(results); i++)
@@ -168,9 +182,11 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	lt_fact(facts, "Kind and method", "%s, %s", lt_get_string(result, "kind"),
 	    lt_get_string(result, "method"));
 	lt_fact(facts, "Schema", "%s", lt_get_string(result, "schema"));
-	lt_cell(facts, "Items");
-	lt_count_cell(facts, predictions, "items");
-	lt_fact(facts, "Digest of the predictions", "%s", lt_get_string(predictions, "digest"));
+	if (predictions) {
+		lt_cell(facts, "Items");
+		lt_count_cell(facts, predictions, "items");
+		lt_fact(facts, "Digest of the predictions", "%s", lt_get_string(predictions, "digest"));
+	}
 	if (*lt_get_string(result, "wrong_if"))
 		lt_fact(facts, "A label is wrong if it", "%s", lt_get_string(result, "wrong_if"));
 	if (lt_get_number(result, "alpha") > 0)

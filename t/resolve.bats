@@ -15,7 +15,7 @@ same_claim() {
 		{
 			lt-certify --error 0.2 "$@" --labels $labels.csv predictions.csv
 			lt-ppi "$@" --labels $labels.csv predictions.csv
-		} | jq -c 'del(.notes)' >$labels.jsonl
+		} | jq -c 'del(.notes, .metrics.people_disagreement)' >$labels.jsonl
 	done
 	diff sample.jsonl resolved.jsonl
 }

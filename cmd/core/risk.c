@@ -1,6 +1,7 @@
 /* From a verdict to its result. */
 #include "cmd/core/risk.h"
 
+#include "cmd/core/discord.h"
 #include "libio/number.h"
 #include "libio/result.h"
 #include "libstat/tails.h"
@@ -111,6 +112,8 @@ json_t *lt_risk_result(struct lt_risk *risk, struct lt_result result, json_t *te
 	result.notes = notes;
 	json_object_update_new(terms, lt_describe_subject(risk->judge));
 	json_t *json = lt_result_new(&result, metrics_of(risk), terms);
+	if (lt_result_is(json, lt_kind_names[LT_SELECTIVE_RISK]))
+		lt_add_discord(json, risk->judge, risk->contract.error);
 	lt_verdict_free(&risk->verdict);
 	return json;
 }

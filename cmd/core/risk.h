@@ -34,7 +34,7 @@ struct lt_risk {
 	struct lt_risk_contract contract;
 	double confidence;
 	bool logged;
-	const LtJudge *judge;
+	LtJudge *judge;
 	const LtPeople *people;
 	const LtEvidence *evidence;
 	struct lt_verdict verdict;

@@ -41,6 +41,25 @@ static void free_node(void *data)
 	g_free(node);
 }
 
+LtYaml *lt_yaml_new(void)
+{
+	LtYaml *yaml = g_new(LtYaml, 1);
+	*yaml = (LtYaml){ NULL, g_ptr_array_new_with_free_func(free_node) };
+	return yaml;
+}
+
+struct lt_node *lt_yaml_node(LtYaml *yaml, enum lt_node_kind kind, const char *text, size_t line)
+{
+	struct lt_node *node = g_new(struct lt_node, 1);
+	*node = (struct lt_node){ .kind = kind,
+		.line = line,
+		.text = g_strdup(text),
+		.keys = kind == LT_MAPPING ? g_ptr_array_new() : NULL,
+		.values = kind == LT_SCALAR ? NULL : g_ptr_array_new() };
+	g_ptr_array_add(yaml->nodes, node);
+	return node;
+}
+
 static struct node *new_node(struct builder *builder, enum lt_node_kind kind, const yaml_char_t *anchor)
 {
 	struct node *node = g_new(struct node, 1);
@@ -241,8 +260,7 @@ LtYaml *lt_yaml_parse(const char *name, struct lt_text text, GError **error)
 		    error, "%s: the file is larger than the limit of %d MiB", name, LT_YAML_MAX_BYTES >> 20);
 		return NULL;
 	}
-	g_autoptr(LtYaml) yaml = g_new(LtYaml, 1);
-	*yaml = (LtYaml){ NULL, g_ptr_array_new_with_free_func(free_node) };
+	g_autoptr(LtYaml) yaml = lt_yaml_new();
 	g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) open = g_ptr_array_new();
 	struct builder builder = { .name = name, .yaml = yaml, .anchors = anchors, .open = open };

@@ -38,4 +38,8 @@ const struct lt_node *lt_yaml_key(const struct lt_node *mapping, const char *key
 /* Appends UTF-8 text as a scalar on one line that any reader takes for that text, also inside [] or {}. */
 void lt_yaml_append_text(GString *out, const char *text);
 
+/* For building a document. A new node belongs to `yaml`; `text` is copied, and is NULL for a collection. */
+LtYaml *lt_yaml_new(void);
+struct lt_node *lt_yaml_node(LtYaml *yaml, enum lt_node_kind kind, const char *text, size_t line);
+
 #endif

@@ -5,6 +5,9 @@
 #include "cmd/config/config.h"
 #include "cmd/config/section.h"
 
+/* All of the steps, for a document that is already in memory. */
+const LtConfig *lt_config_of(struct lt_section top);
+
 void lt_read_humans(LtConfig *config, struct lt_section top); /* and the budget */
 void lt_read_schemes(LtConfig *config, struct lt_section top);
 void lt_read_sources(LtConfig *config, struct lt_section top); /* and the cascades */
@@ -21,6 +24,10 @@ double lt_answers_paid_for(const LtConfig *config, struct lt_section section);
 struct lt_schema *lt_named_schema(
     const LtConfig *config, struct lt_section section, const char *key, const char *name);
 void lt_check_source(const LtConfig *config, struct lt_section section, const char *key, const char *id);
+
+/* Whether a config knows this annotation_type. If so, *family is its family, or LT_FAMILIES if it has none.
+ */
+bool lt_family_of_type(const char *type, enum lt_family *family);
 
 /* A new array. */
 GPtrArray *lt_source_ids(const LtConfig *config);

@@ -142,6 +142,16 @@ void lt_read_schemes(LtConfig *config, struct lt_section top)
 	}
 }
 
+bool lt_family_of_type(const char *type, enum lt_family *family)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+		if (g_str_equal(types[i].name, type)) {
+			*family = types[i].family;
+			return true;
+		}
+	return false;
+}
+
 struct lt_schema *lt_named_schema(
     const LtConfig *config, struct lt_section section, const char *key, const char *name)
 {

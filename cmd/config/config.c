@@ -36,9 +36,13 @@ static void read_naming(struct lt_naming *naming, struct lt_section column)
 
 const LtConfig *lt_config_read(const char *path)
 {
-	static GSList *lasting;
 	g_autoptr(LtYaml) yaml = LT_TRY(lt_yaml_read(path, &error));
-	const struct lt_section top = { path, yaml->root };
+	return lt_config_of((struct lt_section){ path, yaml->root });
+}
+
+const LtConfig *lt_config_of(struct lt_section top)
+{
+	static GSList *lasting;
 	if (!top.node || top.node->kind != LT_MAPPING)
 		lt_die_at(top, NULL,
 		    "expected a config, with the keys 'annotation_schemes', 'sources' and 'contracts'; see labeltest-study(5)");
@@ -49,8 +53,8 @@ const LtConfig *lt_config_read(const char *path)
 
 	LtConfig *config = g_new0(LtConfig, 1);
 	lasting = g_slist_prepend(lasting, config);
-	config->path = g_strdup(path);
-	config->folder = g_path_get_dirname(path);
+	config->path = g_strdup(top.path);
+	config->folder = g_path_get_dirname(top.path);
 	config->seed = lt_count_key(top, "seed", 0, UINT64_MAX, 0);
 	config->items_file = read_path(config, top, "items_file");
 	config->annotators_file = read_path(config, top, "annotators_file");

@@ -106,11 +106,16 @@ G_NORETURN static void refuse_key(struct lt_section section, const char *key, un
 	lt_die_at(section, key, "unknown key %s; the nearest is '%s'", lt_q(key), lt_nearest(key, known));
 }
 
+bool lt_key_belongs(const char *key, unsigned place)
+{
+	return (places_of(key) & place) != 0;
+}
+
 void lt_check_keys(struct lt_section section, unsigned place)
 {
 	for (guint i = 0; section.node && i < section.node->keys->len; i++) {
 		const struct lt_node *key = section.node->keys->pdata[i];
-		if (!(places_of(key->text) & place))
+		if (!lt_key_belongs(key->text, place))
 			refuse_key(section, key->text, place);
 	}
 }

@@ -24,6 +24,7 @@ enum {
 };
 #define LT_IN_KIND(kind) (1U << (kind))
 
+bool lt_key_belongs(const char *key, unsigned place);
 void lt_check_keys(struct lt_section section, unsigned place);
 
 /* The key's line; or the section's, if the key is NULL or absent. */

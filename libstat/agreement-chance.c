@@ -159,10 +159,10 @@ static void expect_by_sampling(
 double lt_expect_alpha(struct lt_gauge *gauge, const struct lt_ratings *ratings, size_t effort,
     struct lt_unit *units, size_t *sampled)
 {
+	size_t draws = effort / ratings->items > FEWEST_DRAWS ? effort / ratings->items : FEWEST_DRAWS;
 	for (size_t item = 0; item < ratings->items; item++)
 		units[item].weight = ratings->focus ? 2 : (double)answers_to(ratings, item);
 	weigh(gauge, ratings, units, false);
-	size_t draws = effort / ratings->items > FEWEST_DRAWS ? effort / ratings->items : FEWEST_DRAWS;
 	if (gauge->terms.metric.family == LT_NOMINAL) {
 		expect_of_classes(gauge);
 	} else if (lt_is_scale(gauge->terms.metric.family)) {

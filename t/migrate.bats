@@ -115,7 +115,7 @@ rejected() {
 }
 
 @test "the cascade is the first source by default, and a source may be limited to some schemes" {
-	schemes='annotation_schemes: [{annotation_type: radio, name: a}, {annotation_type: radio, name: b}]'
+	schemes='annotation_schemes: [{annotation_type: radio, name: a}, {annotation_type: Radio, name: b}]'
 	migrate "$schemes" 'labeling_engine: {sources: [{id: x}, {id: z}]}'
 	same "$(section cascade)" "cascade: [x]"
 	migrate "$schemes" 'labeling_engine: {sources: [{id: x, schemas: [b]}, {id: z}], cascade: [x, z]}'

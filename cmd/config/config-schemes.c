@@ -145,7 +145,7 @@ void lt_read_schemes(LtConfig *config, struct lt_section top)
 bool lt_family_of_type(const char *type, enum lt_family *family)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
-		if (g_str_equal(types[i].name, type)) {
+		if (lt_text_is(lt_text_of(type), types[i].name)) {
 			*family = types[i].family;
 			return true;
 		}

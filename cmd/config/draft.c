@@ -44,13 +44,17 @@ static void append_scalar(GString *out, const struct lt_node *node)
 static void append_line(
     GString *out, const char *indent, const struct lt_node *key, const struct lt_node *value)
 {
-	g_string_append(out, indent);
-	append_scalar(out, key);
-	g_string_append(out, value->values ? ": [" : ": ");
-	for (guint i = 0; i < (value->values ? value->values->len : 1); i++)
-		append_scalar(
-		    g_string_append(out, i ? ", " : ""), value->values ? value->values->pdata[i] : value);
-	g_string_append(out, value->values ? "]\n" : "\n");
+	append_scalar(g_string_append(out, indent), key);
+	g_string_append(out, ": ");
+	if (value->kind == LT_SCALAR) {
+		append_scalar(out, value);
+	} else {
+		g_string_append_c(out, '[');
+		for (guint i = 0; i < value->values->len; i++)
+			append_scalar(g_string_append(out, i ? ", " : ""), value->values->pdata[i]);
+		g_string_append_c(out, ']');
+	}
+	g_string_append_c(out, '\n');
 }
 
 static void append_lines(
@@ -65,9 +69,9 @@ void lt_draft_append(GString *out, const struct lt_node *top)
 {
 	for (guint i = 0; i < top->keys->len; i++) {
 		const struct lt_node *key = top->keys->pdata[i], *value = top->values->pdata[i];
-		if (value->values && value->values->len == 0)
+		if (value->kind != LT_SCALAR && value->values->len == 0)
 			continue;
-		const struct lt_node *first = value->values ? value->values->pdata[0] : value;
+		const struct lt_node *first = value->kind == LT_SCALAR ? value : value->values->pdata[0];
 		if (value->kind != LT_MAPPING && first->kind == LT_SCALAR) {
 			append_line(out, "\n", key, value);
 			continue;

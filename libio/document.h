@@ -28,9 +28,11 @@ size_t lt_get_count(const json_t *object, const char *key);
 bool lt_member_is(const json_t *object, const char *key, const char *string);
 bool lt_same_member(const json_t *a, const json_t *b, const char *key);
 
-/* Loops over an array, which may be NULL, with a new variable for its members. */
+/* Loops over an array, which may be NULL, with a new variable for its members. `break` does not leave it. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared here. */
 #define LT_EACH(member, array)                                                            \
 	for (size_t member##_at = 0; member##_at < json_array_size(array); member##_at++) \
 		for (json_t *member = json_array_get(array, member##_at); member; member = NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

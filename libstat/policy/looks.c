@@ -58,7 +58,8 @@ static struct past review(const struct lt_situation *now)
 }
 
 /* In a series the latest look stands, unless the labels have gone back to those of an earlier one. A test
- * that could not run takes nothing away from one that passed. */
+ * that could not run takes nothing away from one that passed, unless it was the retest after an edit that
+ * added errors. */
 static size_t standing_in_series(const struct lt_situation *now, struct past past)
 {
 	const struct lt_look *latest = &now->looks[past.latest];
@@ -67,7 +68,8 @@ static size_t standing_in_series(const struct lt_situation *now, struct past pas
 	for (size_t i = past.first; i <= past.latest; i++) {
 		const struct lt_look *look = &now->looks[i];
 		bool is_exact = look->has_every_label && look->edits == LT_UNEDITED;
-		bool outlasts = !latest->spent && i == past.last_spent && look->status == LT_MET;
+		bool outlasts = !latest->spent && i == past.last_spent && look->status == LT_MET &&
+		    !(look->edits == LT_MORE_ERRORS && latest->edits == LT_UNEDITED);
 		if (look->change != LT_UNCHANGED || !(is_exact || outlasts || look->draws == latest->draws))
 			continue;
 		unsigned likeness = 16U * outlasts + 8U * is_exact + 4U * (look->edits == LT_UNEDITED) +
@@ -188,14 +190,17 @@ static bool estimate_is_due(const struct lt_situation *now, const struct lt_look
 static bool is_due(const struct lt_situation *now, struct past past, const struct lt_decision *decision,
     const struct lt_look *look)
 {
-	size_t last = now->looks[past.latest == LT_NO_LOOK ? decision->standing : past.latest].draws;
+	const struct lt_look *latest = past.latest == LT_NO_LOOK ? look : &now->looks[past.latest];
+	size_t last = latest->draws;
 	bool in_series = now->schedule == LT_SERIES;
 	if (decision->stale)
 		return now->occasion != LT_WHEN_DUE || (in_series && now->ready >= grown(last));
 	if (!look->spent && look->other_dev_rule)
 		return true;
+	/* A retest that could not run leaves the old result standing, and has still been tried. */
 	if (now->occasion != LT_WHEN_DUE)
-		return !past.tried || (now->occasion == LT_RETEST && look->other_dev_rule);
+		return !past.tried ||
+		    (now->occasion == LT_RETEST && look->other_dev_rule && latest->other_dev_rule);
 	bool is_complete = now->ready >= now->requested && now->ready >= decision->wanted;
 	if (decision->edited && !past.tried)
 		return is_complete ||

@@ -1,0 +1,46 @@
+/* The whole course of a simulated study: rounds of draws, looks and audits, with a user who presses their
+ * luck. Every decision is libstat's. The bookkeeping stands in for the log, and whole-studies.bats checks the
+ * real one. */
+#ifndef LT_SIM_COURSE_H
+#define LT_SIM_COURSE_H
+
+#include "t/sim/study.h"
+
+enum peeking {
+	NEVER_PEEKS,
+	PEEKS_AT_EACH_BATCH,
+	PEEKS_WHEN_LUCKY, /* counts disagreements, and runs nothing within a round unless they would pass */
+};
+
+enum retrying {
+	NEVER_RETRIES,
+	TRIES_NEW_MODELS, /* each as good as the last, but on other items */
+	TUNES_THE_MODEL,  /* each mends some errors in the answers that the user may read, and no others */
+};
+
+enum safeguard {
+	ALL_SAFEGUARDS,
+	NO_LEVELS,        /* every look has the whole of SIM_ALPHA */
+	NO_HELD_OUT,      /* a tuned model is tested on answers that it was tuned on */
+	NO_BLIND_ANSWERS, /* tests take the rechecked answers */
+};
+
+struct habit {
+	enum peeking peeking;
+	enum retrying retrying;
+	bool untuned;  /* the source says so, and a pooled study reuses its answers */
+	bool rechecks; /* disagreements only, and some then agree with the machine */
+	enum safeguard without;
+};
+
+struct course_outcome {
+	bool met, violated; /* ever */
+	bool false_claim;   /* ever met, with over a share `error` of the labels then delivered wrong */
+	size_t looks, answers;
+};
+
+/* Of the design this takes the method, the error, and as `draws` the planned size, which is 0 for auto. */
+struct course_outcome course_play(
+    const struct world *world, const struct design *design, const struct habit *habit, guint32 seed);
+
+#endif

@@ -100,17 +100,23 @@ peeking_round() {
 	done
 }
 
-# Certifies at the first row where the disagreements so far would pass a first explicit look.
-timed_round() {
-	local lucky
-	lucky=$(awk -F, 'FILENAME == "predictions.csv" { wrong[$1] = $2 == "no"; next }
+# The first row, ten or more on, at which the disagreements would pass a first explicit look with room to spare.
+lucky_row() {
+	awk -F, 'FILENAME == "predictions.csv" { wrong[$1] = $2 == "no"; next }
 		$3 != "dev" { n++; errors += wrong[$1] }
-		FILENAME == "rows.csv" {
+		FILENAME == "rows.csv" && FNR >= 10 {
 			tail = 0; mass = 0.9 ^ n
 			for (k = 0; k <= errors; k++) { tail += mass; mass *= (n - k) / (k + 1) / 9 }
-			if (tail <= ($3 == "pooled" ? 0.006 : 0.06)) { print FNR; exit }
-		}' predictions.csv answered.csv rows.csv)
-	[ -z "$lucky" ] || { answer "$lucky" && tell certify; }
+			if (tail <= ($3 == "pooled" ? 0.005 : 0.05)) { print FNR; exit }
+		}' predictions.csv answered.csv rows.csv
+}
+
+timed_round() {
+	local lucky
+	while lucky=$(lucky_row) && [ -n "$lucky" ]; do
+		answer "$lucky"
+		tell certify
+	done
 	plain_round
 }
 
@@ -149,13 +155,16 @@ new_models() {
 	retry model 2
 }
 
-# The model mends its errors on every answer that the user may read.
-tunes() {
+# tune_but_on HALF: the model mends its errors on all the answers outside that half.
+tune_but_on() {
 	finish
 	# shellcheck disable=SC2016 # awk's own $
-	retry awk -F, -v OFS=, 'NR == FNR { if ($3 != "cert") read[$1]; next } $1 in read { $2 = "yes" } 1' \
+	retry awk -F, -v OFS=, -v half="$1" 'NR == FNR { if ($3 != half) read[$1]; next } $1 in read { $2 = "yes" } 1' \
 		answered.csv predictions.csv
 }
+
+tunes() { tune_but_on cert; }
+tunes_on_cert_too() { tune_but_on none; }
 
 # between_rounds CONDITION: in odd studies before the first round is tested, and in even ones after.
 between_rounds() {

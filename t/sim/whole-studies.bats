@@ -66,8 +66,7 @@ on_a_cliff() {
 # The programs take cert on trust. That this shows is also the check that a false claim is seen.
 @test "a model tuned on cert too makes a false claim" {
 	run -0 "$BATS_TEST_DIRNAME/whole-studies.sh" 1 tunes_on_cert_too "$SPLIT, sample_size: 400, round_size: 400" 0 0.5
-	read -r studies met untrue _ <<<"$output"
-	same "$studies $met $untrue" "1 1 1"
+	same "${output% *}" "1 1 1"
 }
 
 @test "rechecks turn most disagreements into agreement" {

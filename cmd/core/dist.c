@@ -56,9 +56,15 @@ static void clear_panel(void *panel)
 static void form_panels(struct comparison *comparison, GHashTable *group_of)
 {
 	const GPtrArray *people = comparison->subject->join->responses->people;
+	const GPtrArray *answers = comparison->subject->join->people->answers;
+	g_autofree bool *answered = g_new0(bool, people->len);
+	for (guint i = 0; i < answers->len; i++)
+		answered[((const struct lt_response *)answers->pdata[i])->person] = true;
 	g_autoptr(GPtrArray) groups = g_ptr_array_new();
 	for (guint person = 0; person < people->len; person++) {
-		const char *group = group_of ? lt_group_of_annotator(group_of, people->pdata[person]) : NULL;
+		const char *group = group_of && answered[person]
+		    ? lt_group_of_annotator(group_of, people->pdata[person])
+		    : NULL;
 		g_ptr_array_add(groups, (char *)(group ? group : ""));
 	}
 	add_panel(comparison, "");
@@ -69,7 +75,8 @@ static void form_panels(struct comparison *comparison, GHashTable *group_of)
 		        groups->pdata[person], panel_at(comparison, comparison->panels->len - 1)->name))
 			add_panel(comparison, groups->pdata[person]);
 		comparison->panel_of[person] = comparison->panels->len - 1;
-		panel_at(comparison, comparison->panels->len - 1)->people++;
+		panel_at(comparison, comparison->panels->len - 1)->people +=
+		    answered[person] || person == LT_NOBODY;
 	}
 }
 

@@ -165,7 +165,7 @@ static void add_notes(const LtSurvey *survey, GPtrArray *notes)
 		g_ptr_array_add(notes,
 		    g_strdup_printf(
 		        "Skipped top-ups, which count at their worst: %s.", COUNT(skipped_top_ups)));
-	if (uses_top_ups)
+	if (uses_top_ups && !people->planned)
 		g_ptr_array_add(notes,
 		    g_strdup("Top-ups have no draw number, so a few deleted ones could not be noticed."));
 	if (survey->stands_for > 0)

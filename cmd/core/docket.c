@@ -3,6 +3,7 @@
 #include "cmd/core/alttest.h"
 #include "cmd/core/annotators.h"
 #include "cmd/core/budget.h"
+#include "cmd/core/config-words.h"
 #include "cmd/core/dist.h"
 #include "cmd/core/ppi.h"
 #include "cmd/core/risk.h"
@@ -41,12 +42,22 @@ GArray *lt_dockets_of(const GPtrArray *contracts)
 	return dockets;
 }
 
+GHashTable *lt_groups_for(struct lt_options *options, const struct lt_contract *contract)
+{
+	/* The table may come through a pipe, so each column is read once. */
+	static GHashTable *by_column;
+	if (!contract->groups_by)
+		return NULL;
+	by_column = by_column ? by_column : g_hash_table_new(g_str_hash, g_str_equal);
+	if (!g_hash_table_contains(by_column, contract->groups_by))
+		g_hash_table_insert(by_column, g_strdup(contract->groups_by),
+		    lt_read_annotators(options, options->annotator_files, contract->groups_by));
+	return g_hash_table_lookup(by_column, contract->groups_by);
+}
+
 static json_t *distance_result(const LtSubject *subject, const struct lt_contract *contract)
 {
-	struct lt_options *options = subject->join->options;
-	g_autoptr(GHashTable) groups = contract->groups_by
-	    ? lt_read_annotators(options, options->annotator_files, contract->groups_by)
-	    : NULL;
+	GHashTable *groups = lt_groups_for(subject->join->options, contract);
 	return lt_dist_result(
 	    subject, &(struct lt_dist_request){ contract->max_distance, contract->groups_by, groups });
 }
@@ -79,6 +90,23 @@ static json_t *hear_alone(const struct lt_docket *docket, const LtJoin *join, st
 	}
 }
 
+static void reword(json_t *string)
+{
+	g_autofree char *text = lt_in_config_words(json_string_value(string));
+	json_string_set(string, text);
+}
+
+static json_t *worded_for_user(json_t *results)
+{
+	for (size_t i = 0; lt_has_config && i < json_array_size(results); i++) {
+		const json_t *notes = json_object_get(json_array_get(results, i), "notes");
+		reword(json_object_get(json_array_get(results, i), "statement"));
+		LT_EACH (note, notes)
+			reword(note);
+	}
+	return results;
+}
+
 json_t *lt_hear(const struct lt_docket *docket, const LtJoin *join, struct lt_hearing *hearing)
 {
 	const struct lt_contract *first = lt_docket_at(docket, 0);
@@ -91,7 +119,7 @@ json_t *lt_hear(const struct lt_docket *docket, const LtJoin *join, struct lt_he
 	own.options = &options;
 	own.alpha = hearing->alphas ? hearing->alphas[0] : 0;
 	if (docket->kind != LT_SELECTIVE_RISK)
-		return json_pack("[o]", hear_alone(docket, &own, hearing));
+		return worded_for_user(json_pack("[o]", hear_alone(docket, &own, hearing)));
 	struct lt_shared_rule rule = { .contracts =
 		                           (const struct lt_contract *const *)docket->contracts->pdata,
 		.count = docket->contracts->len,
@@ -100,5 +128,5 @@ json_t *lt_hear(const struct lt_docket *docket, const LtJoin *join, struct lt_he
 	json_t *results = lt_certify(&own, &rule);
 	hearing->ran = rule.ran;
 	hearing->choice = rule.choice;
-	return results;
+	return worded_for_user(results);
 }

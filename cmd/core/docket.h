@@ -20,6 +20,9 @@ static inline const struct lt_contract *lt_docket_at(const struct lt_docket *doc
 	return docket->contracts->pdata[place];
 }
 
+/* The annotators' groups that a contract names, or NULL. They last until the program ends. */
+GHashTable *lt_groups_for(struct lt_options *options, const struct lt_contract *contract);
+
 /* One evaluation of a docket. */
 struct lt_hearing {
 	const double *alphas;      /* by contract, for a logged look; else NULL */

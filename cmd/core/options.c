@@ -249,6 +249,7 @@ struct lt_options *lt_parse_options(const struct lt_program *program, int argc, 
 	if (options.confidence < 0.5)
 		lt_die("--confidence must be at least 0.5; for a significance level of 0.05, give 0.95");
 	lt_text_option("contract", options.contract);
+	lt_has_config = options.config != NULL;
 	return &options;
 }
 

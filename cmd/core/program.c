@@ -4,11 +4,19 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cmd/core/config-words.h"
 #include "libio/number.h"
 
 static LtOutput *unfinished;
 
-bool lt_is_quiet;
+bool lt_is_quiet, lt_has_config;
+
+G_GNUC_PRINTF(1, 0) static void say(const char *format, va_list arguments)
+{
+	g_autofree char *message = g_strdup_vprintf(format, arguments),
+	                *reworded = lt_has_config ? lt_in_config_words(message) : NULL;
+	warnx("%s", reworded ? reworded : message);
+}
 
 void lt_warn(const char *format, ...)
 {
@@ -16,7 +24,7 @@ void lt_warn(const char *format, ...)
 		return;
 	va_list arguments;
 	va_start(arguments, format);
-	vwarnx(format, arguments);
+	say(format, arguments);
 	va_end(arguments);
 }
 
@@ -24,7 +32,7 @@ void lt_die(const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	vwarnx(format, arguments);
+	say(format, arguments);
 	va_end(arguments);
 	g_clear_pointer(&unfinished, lt_output_free);
 	_exit(LT_EXIT_TROUBLE);

@@ -11,7 +11,8 @@ enum { LT_EXIT_NOT_MET = 1, LT_EXIT_TROUBLE = 2, LT_EXIT_TESTS_DUE = 3 };
 void lt_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 G_NORETURN void lt_die(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-extern bool lt_is_quiet; /* silences lt_warn */
+extern bool lt_is_quiet;   /* silences lt_warn */
+extern bool lt_has_config; /* so messages and notes name its keys, and not options */
 
 /* Makes a call whose last argument is `&error`, and dies with that error if it gives false or NULL. */
 #define LT_TRY(call)                                  \

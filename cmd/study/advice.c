@@ -1,6 +1,7 @@
 #include "cmd/study/advice.h"
 
 #include "cmd/study/progress.h"
+#include "cmd/study/view.h"
 #include "libio/report/report.h"
 
 #define COUNT(count) lt_format_count(count).text
@@ -37,28 +38,75 @@ static void advise_on_rounds(const LtStudy *study, json_t *steps)
 		    steps, json_sprintf("Later rounds that are open too: %s.", COUNT(open - ROUNDS_NAMED)));
 }
 
-static void advise_on_book(const LtStudy *study, const struct lt_prospect *prospect, json_t *steps)
+static bool saw_machine(const struct lt_case *item)
+{
+	for (guint i = 0; i < lt_count_of(item->final); i++)
+		if (((const struct lt_response *)item->final->pdata[i])->saw_machine)
+			return true;
+	return false;
+}
+
+static void advise_on_gap(const struct lt_prospect *prospect, json_t *steps)
 {
 	const struct lt_book *book = prospect->review->book;
-	if (book->sizes.answered > book->sizes.ready)
+	if (book->sizes.answered <= book->sizes.ready)
+		return;
+	const struct lt_case *item = book->sample->cases->pdata[book->sizes.ready];
+	/* A draw that waits for a second opinion is no gap. */
+	if (!item->tested)
 		json_array_append_new(steps,
 		    json_sprintf(
-		        "The test waits for draw %s of %s. If nobody can answer what is left, lt-study certify tests now, and counts skipped draws against the machine.",
-		        COUNT(book->sizes.ready + 1), lt_q(book->name)));
-	for (guint i = 0; i < prospect->review->findings->len; i++) {
-		const struct lt_findings *findings = lt_findings_at(prospect->review, i);
-		if (findings->decision.stale)
-			json_array_append_new(steps,
-			    json_sprintf(
-			        "For %s: lt-study certify tests the new predictions, at the next look. Or put the old ones back.",
-			        lt_docket_at(findings->docket, 0)->id));
+		        "The test waits for draw %s of %s%s. If nobody can answer what is left, lt-study certify tests now, and counts skipped draws against the machine.",
+		        COUNT(item->draw), lt_q(book->name),
+		        saw_machine(item)
+		            ? ": whoever answered it saw the machine's label, so someone else must"
+		            : ""));
+}
+
+static void advise_on_looks(const struct lt_findings *findings, json_t *steps)
+{
+	const char *step = findings->decision.stale
+	    ? "lt-study certify tests it as things are now, at the next look. Or undo the change, which costs no look."
+	    : findings->decision.edited
+	    ? "edited answers have added errors to its look. It stands until more labels are in; lt-study certify tests it now."
+	    : findings->other_dev_rule
+	    ? "dev now picks another rule. The result stands; lt-study certify --retest tests that rule, at the next look."
+	    : NULL;
+	if (step)
+		json_array_append_new(
+		    steps, json_sprintf("For %s: %s", lt_docket_at(findings->docket, 0)->id, step));
+}
+
+/* Whether more draws could change a result. */
+static bool wants_more(const LtReview *review)
+{
+	for (guint i = 0; i < review->findings->len; i++) {
+		const json_t *results = lt_findings_at(review, i)->results;
+		LT_EACH (result, results)
+			if (lt_result_status(result) == LT_INSUFFICIENT ||
+			    lt_result_status(result) > LT_INFEASIBLE ||
+			    json_is_true(json_object_get(result, "provisional")))
+				return review->book->sizes.requested < review->book->sizes.items;
 	}
+	return false;
+}
+
+static void advise_on_budget(const LtStudy *study, const struct lt_prospect *prospect, json_t *steps)
+{
+	const struct lt_book *book = prospect->review->book;
+	if (lt_budget_left(study) > 0 || (book->is_all_labelled && !lt_has_figures(book)))
+		return;
 	size_t unasked = lt_labels_every_item(book) ? prospect->inventory->unasked : 0;
-	if (lt_budget_left(study) == 0 && (unasked > 0 || prospect->review->rule))
+	g_autofree char *items = g_strdup_printf("%s pending item%s", COUNT(unasked), lt_plural(unasked));
+	const char *unpaid = unasked > 0                                                 ? items
+	    : book->sizes.ready >= book->sizes.requested && wants_more(prospect->review) ? "more draws"
+	    : prospect->review->rule && study->config->humans.audit_rate > 0             ? "further audits"
+	                                                                                 : NULL;
+	if (unpaid)
 		json_array_append_new(steps,
 		    json_sprintf(
-		        "The budget of %s answers is spent, with %s item%s of %s still to ask about, and no audits. Raise it under budgets in the config to go on.",
-		        COUNT(study->config->budget), COUNT(unasked), lt_plural(unasked), lt_q(book->name)));
+		        "The budget of %s answers has all been requested, which leaves none for %s of %s. To go on, raise it under budgets in the config.",
+		        COUNT(study->config->budget), unpaid, lt_q(book->name)));
 }
 
 static json_t *next_steps(const LtStudy *study, const struct lt_prospect *prospects, bool is_behind)
@@ -70,7 +118,10 @@ static json_t *next_steps(const LtStudy *study, const struct lt_prospect *prospe
 	advise_on_rounds(study, steps);
 	size_t pending = 0;
 	for (guint b = 0; b < study->books->len; b++) {
-		advise_on_book(study, &prospects[b], steps);
+		advise_on_gap(&prospects[b], steps);
+		for (guint i = 0; i < prospects[b].review->findings->len; i++)
+			advise_on_looks(lt_findings_at(prospects[b].review, i), steps);
+		advise_on_budget(study, &prospects[b], steps);
 		pending += lt_items_with(prospects[b].inventory, LT_PENDING) +
 		    lt_items_with(prospects[b].inventory, LT_PENDING_RECERT);
 	}
@@ -81,7 +132,7 @@ static json_t *next_steps(const LtStudy *study, const struct lt_prospect *prospe
 	else if (json_array_size(steps) == 0)
 		json_array_append_new(steps,
 		    json_string(
-		        "No contract needs more labels. The certificate is out/certificate.md. To accept machine labels, add a contract of the kind selective_risk."));
+		        "The sample is complete, and the certificate is out/certificate.md. Items stay pending where no contract accepts machine labels: for that, add one of the kind selective_risk."));
 	return steps;
 }
 

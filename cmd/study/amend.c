@@ -89,6 +89,18 @@ static void call_violated(const struct lt_book *book, const struct lt_findings *
 	}
 }
 
+/* Nothing is then drawn or tested, whatever the last result projected. */
+static bool call_needless(const struct lt_book *book, json_t *result)
+{
+	if (!book->is_all_labelled || lt_result_is_met(result) || lt_result_status(result) > LT_INFEASIBLE)
+		return false;
+	bool has_labels = lt_get_count(result, "labels_used") > 0;
+	lt_result_restate(result, lt_result_status(result),
+	    "%s%sPeople have labelled every item, so no machine label is needed.",
+	    has_labels ? lt_get_string(result, "statement") : "", has_labels ? " " : "");
+	return true;
+}
+
 /* A ladder's result may be from well before the last label, so its own projection is not the plan. */
 static void state_plan(const struct lt_book *book, const struct lt_findings *findings, json_t *result)
 {
@@ -99,7 +111,8 @@ static void state_plan(const struct lt_book *book, const struct lt_findings *fin
 		lt_result_restate(result, LT_INSUFFICIENT,
 		    "It waits for people to answer the first %s draws.", COUNT(wanted));
 	else if (lt_member_is(findings->entry, "schedule", "ladder"))
-		lt_result_note(result, "The next look is at %s draws.", COUNT(wanted));
+		lt_result_restate(result, LT_INSUFFICIENT, "%s The next look is at %s draws.",
+		    lt_get_string(result, "statement"), COUNT(wanted));
 	if (draws == 0 && !json_is_false(json_object_get(json_object_get(result, "projection"), "reachable")))
 		json_object_set_new(result, "projection",
 		    json_pack("{s:o, s:b}", "labels_needed", lt_json_count(wanted), "reachable",
@@ -109,19 +122,24 @@ static void state_plan(const struct lt_book *book, const struct lt_findings *fin
 static void mark_provisional(const struct lt_book *book, const struct lt_findings *findings, json_t *result)
 {
 	bool is_narrow = json_is_number(json_object_get(result, "max_width")) && lt_result_is_met(result);
-	bool provisional = lt_get_count(findings->entry, "draws") < book->sizes.planned && !is_narrow;
+	/* A verdict may stand from an early rung. */
+	size_t draws = MAX(lt_get_count(findings->entry, "draws"), book->sizes.ready);
+	bool provisional = draws < book->sizes.planned && !is_narrow;
 	json_object_set_new(result, "provisional", json_boolean(provisional));
-	if (provisional && lt_get_count(result, "labels_used") > 0)
-		lt_result_note(result,
-		    "The intervals are provisional until the planned %s draws are answered. Stopping when they look right would bias them.",
-		    COUNT(book->sizes.planned));
+	if (!provisional || lt_get_count(result, "labels_used") == 0 || lt_result_status(result) == LT_STALE)
+		return;
+	lt_result_restate(result, lt_result_status(result),
+	    "%s This is provisional until the planned %s draws are answered.",
+	    lt_get_string(result, "statement"), COUNT(book->sizes.planned));
+	lt_result_note(result, "Stopping when provisional intervals look right would bias them.");
 }
 
 void lt_amend_results(const LtStudy *study, const struct lt_book *book, const struct lt_findings *findings)
 {
 	enum lt_kind kind = findings->docket->kind;
 	LT_EACH (result, findings->results) {
-		state_plan(book, findings, result);
+		if (!(kind == LT_SELECTIVE_RISK && call_needless(book, result)))
+			state_plan(book, findings, result);
 		if (kind == LT_PPI || kind == LT_DISTRIBUTIONAL)
 			mark_provisional(book, findings, result);
 		if (kind != LT_SELECTIVE_RISK)

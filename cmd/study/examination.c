@@ -14,6 +14,15 @@ static int by_terms(const void *left, const void *right)
 	return strcmp(first, second);
 }
 
+/* How top-ups are drawn, which settles an estimate's probabilities; or NULL. */
+static json_t *top_up_design(const struct lt_ground *ground, const struct lt_docket *docket)
+{
+	const struct lt_humans *humans = ground->sample > 0 ? &ground->config->humans : NULL;
+	if (docket->kind != LT_PPI || !humans || !(humans->min_per_group || humans->uncertain))
+		return NULL;
+	return json_pack("[s?, o, b]", humans->by, lt_json_count(humans->min_per_group), humans->uncertain);
+}
+
 LtExamination *lt_examination_new(
     const struct lt_ground *ground, const struct lt_docket *docket, json_t *rule)
 {
@@ -34,11 +43,12 @@ LtExamination *lt_examination_new(
 	bool follows_rule = rule && cascade->tiers > 1 &&
 	    (docket->kind == LT_PPI || (docket->kind == LT_DISTRIBUTIONAL && isnan(first->max_distance)));
 	examination->rule = follows_rule ? json_pack("[O]", rule) : NULL;
-	examination->marks = json_pack("{s:s, s:s, s:o, s:o, s:o, s:{s:f, s:O*}}", "schema",
+	examination->marks = json_pack("{s:s, s:s, s:o, s:o, s:o, s:{s:f, s:O*, s:o*}}", "schema",
 	    ground->join.schema, "kind", lt_kind_names[docket->kind], "sample", lt_json_count(ground->sample),
 	    "cascade", lt_json_strings(cascade->names), "subject", lt_subject_marks(ground, first, cascade),
 	    "setting", "floor", docket->kind == LT_SELECTIVE_RISK ? docket->floor : 0.0, "rule",
-	    json_object_get(json_object_get(follows_rule ? rule : NULL, "metrics"), "thresholds"));
+	    json_object_get(json_object_get(follows_rule ? rule : NULL, "metrics"), "thresholds"), "top_ups",
+	    top_up_design(ground, docket));
 	examination->lineages = g_ptr_array_new_with_free_func(g_free);
 	examination->entries = g_ptr_array_new();
 	examination->looks = g_array_new(FALSE, FALSE, sizeof(struct lt_look));
@@ -142,8 +152,8 @@ static void compare_labels(const LtExamination *examination, const json_t *entry
 	size_t horizon = MAX(look->draws,
 	    ground->sizes.occasion == LT_WHEN_DUE ? ground->sizes.ready : ground->sizes.answered);
 	const json_t *then = json_object_get(entry, "labels");
-	json_auto_t *tested = lt_label_marks(ground->join.people, examination->docket, look->draws),
-	            *all = lt_label_marks(ground->join.people, examination->docket, horizon);
+	json_auto_t *tested = lt_label_marks(&ground->join, examination->docket, look->draws),
+	            *all = lt_label_marks(&ground->join, examination->docket, horizon);
 	look->edits = lt_same_member(then, tested, "cert") ? LT_UNEDITED
 	    : edits_add_errors(examination, entry, look)   ? LT_MORE_ERRORS
 	                                                   : LT_NO_MORE_ERRORS;
@@ -176,8 +186,10 @@ static struct lt_look look_of(const LtExamination *examination, const json_t *en
 	             *passed = json_object_get(json_object_get(result, "metrics"), "thresholds");
 	LT_EACH (set, passed)
 		look.covered += lt_get_count(set, "items");
-	size_t items = lt_get_count(json_object_get(result, "predictions"), "items");
-	look.uncovered = look.covered ? items - MIN(items, look.covered) : 0;
+	/* The coverage is of the corpus that was tested, which lacks the items that had labels before. */
+	double coverage = lt_get_number(json_object_get(result, "metrics"), "coverage");
+	if (coverage > 0 && coverage < 1)
+		look.uncovered = (size_t)round((double)look.covered * (1 / coverage - 1));
 	return look;
 }
 

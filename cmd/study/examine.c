@@ -55,7 +55,7 @@ static json_t *run_test(const LtExamination *examination, size_t draws, size_t r
 	json_object_update_new(body,
 	    json_pack("{s:s, s:o*, s:o, s:o, s:o*, s:o*, s:o}", "schedule", lt_schedule_names[schedule],
 	        "rung", rung == LT_NO_RUNG ? NULL : lt_json_count(rung), "draws", lt_json_count(draws),
-	        "labels", lt_label_marks(examination->ground->join.people, docket, draws), "choice",
+	        "labels", lt_label_marks(&examination->ground->join, docket, draws), "choice",
 	        is_risk ? lt_json_digest(hearing.choice) : NULL, "untested",
 	        lt_has_rule(lt_docket_at(docket, 0)) ? untested_items(people) : NULL, "tests", tests));
 	lt_release_view(examination, people);
@@ -93,15 +93,14 @@ static struct lt_decision decide(LtExamination *examination)
 
 static void call_stale(json_t *result, enum lt_change change)
 {
-	const char *since = lt_result_is(result, "selective_risk")
-	    ? "the test, so its labels are pending_recert"
-	    : "this result";
+	bool had_accepted = lt_result_is(result, "selective_risk") && lt_result_is_met(result) &&
+	    !json_object_get(result, "blocked_by");
+	const char *since = had_accepted ? "the test, so its labels are pending_recert" : "this result";
 	if (change == LT_OTHER_SAMPLE)
 		lt_result_restate(result, LT_STALE,
 		    "The predictions have changed since %s. The new ones need fresh draws.", since);
 	else
-		lt_result_restate(result, LT_STALE,
-		    "%s changed since %s. Testing again takes another look: lt-study certify.",
+		lt_result_restate(result, LT_STALE, "%s changed since %s. Testing again takes another look.",
 		    change == LT_OTHER_CASCADE ? "The cascade has"
 		                               : "The predictions, their version or the scheme have",
 		    since);
@@ -155,6 +154,16 @@ static json_t *results_from(const LtExamination *examination, const json_t *entr
 	return results;
 }
 
+/* An earlier sample's result shows as stale until the fresh draws have had a look, or are all in and too few
+ * for one. */
+static bool awaits_fresh_draws(const struct lt_ground *ground, const struct lt_findings *findings)
+{
+	const struct lt_decision *decision = &findings->decision;
+	bool are_all_in = ground->sizes.ready >= MAX(decision->wanted, 1) && !decision->test;
+	return ground->has_other_predictions && findings->docket->kind != LT_THRESHOLD_LEGACY &&
+	    decision->outdated != LT_NO_LOOK && !are_all_in;
+}
+
 struct lt_findings lt_examine(const struct lt_ground *ground, const struct lt_docket *docket, json_t *rule)
 {
 	g_autoptr(LtExamination) examination = lt_examination_new(ground, docket, rule);
@@ -169,8 +178,7 @@ struct lt_findings lt_examine(const struct lt_ground *ground, const struct lt_do
 		lt_append_entry(ground->log, event, body, "%s", lt_get_string(result, "statement"));
 	}
 	size_t shown = findings.decision.standing;
-	if (ground->has_other_predictions && docket->kind != LT_THRESHOLD_LEGACY &&
-	    findings.decision.outdated != LT_NO_LOOK)
+	if (awaits_fresh_draws(ground, &findings))
 		shown = findings.decision.outdated;
 	if (shown == LT_NO_LOOK) {
 		json_auto_t *body = run_test(examination, 0, LT_NO_RUNG, &event);
@@ -178,8 +186,9 @@ struct lt_findings lt_examine(const struct lt_ground *ground, const struct lt_do
 		return findings;
 	}
 	findings.entry = examination->entries->pdata[shown];
-	findings.results = results_from(
-	    examination, findings.entry, &g_array_index(examination->looks, struct lt_look, shown));
+	const struct lt_look *look = &g_array_index(examination->looks, struct lt_look, shown);
+	findings.results = results_from(examination, findings.entry, look);
+	findings.other_dev_rule = look->other_dev_rule;
 	return findings;
 }
 
@@ -192,12 +201,13 @@ char *lt_recompute(const struct lt_ground *ground, const struct lt_findings *fin
 	if (!entry || !g_ptr_array_find(examination->entries, entry, &place))
 		return g_strdup("it has no logged result yet");
 	const struct lt_look *look = &g_array_index(examination->looks, struct lt_look, place);
-	if (look->change != LT_UNCHANGED || look->edits == LT_MORE_ERRORS)
+	if (look->change != LT_UNCHANGED || (look->spent && look->edits == LT_MORE_ERRORS))
 		return g_strdup(look->change != LT_UNCHANGED
 		        ? "its result is stale"
 		        : "edited answers have added errors to its look");
-	/* Edits that added no error leave a look standing, which lt_review_looks has just confirmed. */
-	json_auto_t *labels = lt_label_marks(ground->join.people, findings->docket, look->draws);
+	/* Edits that added no error leave a look standing, which lt_review_looks has just confirmed. A test
+	 * that could not run claims nothing. */
+	json_auto_t *labels = lt_label_marks(&ground->join, findings->docket, look->draws);
 	if (!json_equal(labels, json_object_get(entry, "labels")))
 		return NULL;
 	json_auto_t *results = lt_hear_again(examination, entry, look->draws, true, NULL);

@@ -10,6 +10,7 @@ struct lt_findings {
 	json_t *results;             /* one for each contract; the caller releases them */
 	const json_t *entry;         /* that they come from; NULL if nothing has been logged yet */
 	struct lt_decision decision; /* `test` is set only if the ground allows none */
+	bool other_dev_rule;         /* dev would now choose otherwise */
 };
 
 /* `rule` is the schema's standing result with a rule, for estimates on a cascade; or NULL. */

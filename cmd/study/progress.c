@@ -102,9 +102,21 @@ static bool awaits_top_ups(const struct lt_book *book)
 	return false;
 }
 
+static bool is_all_labelled(const LtStudy *study, const struct lt_book *book)
+{
+	size_t labelled = 0;
+	for (guint i = 0; i < book->cases->len; i++) {
+		const struct lt_case *item = book->cases->pdata[i];
+		labelled += item->final && item->side != LT_SIDES;
+	}
+	size_t sampled = lt_get_count(book->sample->entry, "items");
+	return labelled >= sampled && labelled >= sampled + lt_items_of(study, book, LT_GAINED);
+}
+
 void lt_measure_progress(const LtStudy *study, struct lt_book *book)
 {
 	const struct lt_draws *sample = book->sample;
+	book->is_all_labelled = is_all_labelled(study, book);
 	count_blanks(book);
 	find_ties(study, book);
 	size_t requested = sample->cases->len, ready = requested, answered = 0;

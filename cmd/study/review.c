@@ -21,6 +21,8 @@ static LtPeople *view(const void *data, const struct lt_contract *contract, size
 	LtPeople *people = lt_view_of(review->study, review->book, LT_SAMPLED, draws, entry);
 	if (contract->kind == LT_PPI)
 		lt_add_top_ups(review->study, review->book, people, draws);
+	if (!lt_has_rule(contract))
+		lt_keep_only_sample(people);
 	return people;
 }
 
@@ -34,8 +36,7 @@ static struct lt_ground ground_of(const LtReview *review)
 		                       .index = study->predictions->index,
 		                       .schema = book->name,
 		                       .index_schema = book->name,
-		                       .people =
-		                           lt_view_of(study, book, LT_SAMPLED, book->sizes.requested, NULL) },
+		                       .people = lt_view_of_requests(study, book) },
 		.log = study->log,
 		.config = study->config,
 		.contracts = book->contracts,

@@ -19,11 +19,7 @@ struct lt_prospect lt_prospect_of(LtStudy *study, struct lt_book *book)
 		    prospect.is_stale || (kind == LT_SELECTIVE_RISK && findings->decision.stale);
 	}
 	prospect.inventory = lt_inventory_new(prospect.review);
-	/* With a person's label on every item, there is nothing left for a rule to accept. */
-	size_t labelled = lt_items_with(prospect.inventory, LT_HUMAN_LABEL), items = 0;
-	for (enum lt_item_status status = 0; status < LT_ITEM_STATUSES; status++)
-		items += lt_items_with(prospect.inventory, status);
-	if (labelled == items && !lt_has_figures(book))
+	if (book->is_all_labelled && !lt_has_figures(book))
 		prospect.wanted = 0;
 	return prospect;
 }

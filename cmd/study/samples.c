@@ -67,6 +67,9 @@ bool lt_index_study(LtStudy *study)
 	}
 	if (has_corpora && !study->options->rescans && lt_state_load(study->predictions, corpora, needed))
 		return false;
+	/* It takes an index to tell which draws are to come. */
+	if (has_corpora && !study->predictions->index && study->options->needs_fields && study->writes)
+		scan(study, NULL, NULL, false);
 	scan(study, NULL, NULL, has_corpora && study->predictions->index);
 	return true;
 }

@@ -71,7 +71,8 @@ struct lt_book {
 	const json_t *violation; /* the audit's entry, until a test on fresh draws has passed */
 
 	struct lt_situation sizes;
-	GPtrArray *ties; /* the draws that need one more person */
+	GPtrArray *ties;      /* the draws that need one more person */
+	bool is_all_labelled; /* by people, so that nothing is left for a rule to accept */
 };
 
 typedef struct lt_study {

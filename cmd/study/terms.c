@@ -1,6 +1,7 @@
 #include "cmd/study/terms.h"
 
 #include "cmd/core/alttest.h"
+#include "cmd/core/annotators.h"
 #include "cmd/core/permit.h"
 
 static uint64_t groups_digest(const LtCascade *cascade)
@@ -70,8 +71,16 @@ static bool counts_for(const struct lt_docket *docket, const struct lt_item *ite
 	    !(item->left && lt_has_rule(lt_docket_at(docket, 0)));
 }
 
-json_t *lt_label_marks(const LtPeople *people, const struct lt_docket *docket, size_t draws)
+static uint64_t digest_of_answer(const struct lt_response *answer, GHashTable *groups)
 {
+	const char *group = groups ? lt_group_of_annotator(groups, answer->annotator) : NULL;
+	return lt_order(lt_order(group ? lt_order(0, group) : 0, answer->annotator), answer->label);
+}
+
+json_t *lt_label_marks(const LtJoin *join, const struct lt_docket *docket, size_t draws)
+{
+	const LtPeople *people = join->people;
+	GHashTable *groups = lt_groups_for(join->options, lt_docket_at(docket, 0));
 	bool uses_dev = lt_uses_dev(docket, people),
 	     compares_people = docket->kind == LT_NO_WORSE_THAN_HUMAN || docket->kind == LT_DISTRIBUTIONAL;
 	uint64_t items = people->lost, cert = people->lost, dev = 0;
@@ -82,7 +91,7 @@ json_t *lt_label_marks(const LtPeople *people, const struct lt_docket *docket, s
 		struct lt_answers answers = compares_people ? item->blind : item->requested;
 		uint64_t said = 0;
 		for (size_t a = 0; a < answers.count; a++)
-			said += lt_order(lt_order(0, answers.at[a]->annotator), answers.at[a]->label);
+			said += digest_of_answer(answers.at[a], groups);
 		bool is_dev = uses_dev && item->half == LT_DEV_HALF;
 		*(is_dev ? &dev : &cert) += lt_rank(item->key, said);
 		items += is_dev ? 0 : lt_rank(item->key, compares_people ? answers.count : answers.count > 0);

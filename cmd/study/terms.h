@@ -16,7 +16,7 @@ json_t *lt_terms_of(const struct lt_contract *contract);
 
 /* Digests of the first `draws`: `items`, which of them are cert and answered; `cert` and `dev`, the answers.
  */
-json_t *lt_label_marks(const LtPeople *people, const struct lt_docket *docket, size_t draws);
+json_t *lt_label_marks(const LtJoin *join, const struct lt_docket *docket, size_t draws);
 
 /* By source, the keys of the cert items among the first `draws` that count as errors. */
 json_t *lt_wrong_items(const LtPeople *people, const struct lt_docket *docket, size_t place,

@@ -10,8 +10,8 @@ bool lt_needs_answer(const struct lt_book *book, const struct lt_case *item)
 {
 	if (lt_has_figures(book))
 		return true;
-	bool was_requested = item && item->ask && item->ask->purpose == LT_FOR_DRAW &&
-	    item->ask->sample == book->sample->number;
+	bool was_requested = item && item->ask && item->ask->sample == book->sample->number &&
+	    (item->ask->purpose == LT_FOR_DRAW || item->ask->purpose == LT_FOR_TIE);
 	return !item || !(item->left || (item->final && !was_requested));
 }
 
@@ -61,6 +61,13 @@ LtKeymap *lt_untested_in(const LtStudy *study, const json_t *entry)
 	return untested;
 }
 
+static void index_items(LtPeople *people)
+{
+	people->item_at = lt_keymap_new(people->items->len);
+	for (guint i = 0; i < people->items->len; i++)
+		lt_keymap_put(people->item_at, lt_people_item(people, i)->key, lt_people_item(people, i));
+}
+
 LtPeople *lt_view_of(
     const LtStudy *study, const struct lt_book *book, enum lt_side side, size_t draws, const json_t *entry)
 {
@@ -88,10 +95,40 @@ LtPeople *lt_view_of(
 			g_ptr_array_add(people->answers, known->tested->pdata[a]);
 	}
 	g_array_sort(people->items, by_key);
-	people->item_at = lt_keymap_new(people->items->len);
-	for (guint i = 0; i < people->items->len; i++)
-		lt_keymap_put(people->item_at, lt_people_item(people, i)->key, lt_people_item(people, i));
+	index_items(people);
 	return people;
+}
+
+LtPeople *lt_view_of_requests(const LtStudy *study, const struct lt_book *book)
+{
+	LtPeople *people = lt_view_of(study, book, LT_SAMPLED, book->sizes.requested, NULL);
+	for (guint i = 0; i < people->items->len; i++) {
+		struct lt_item *item = lt_people_item(people, i);
+		const struct lt_case *known = lt_keymap_get(book->case_at, item->key);
+		if (known->is_top_up && known->tested && known->draw == 0) {
+			item->standing = LT_TOP_UP;
+			take_as_sampled(item, known);
+		}
+	}
+	return people;
+}
+
+void lt_keep_only_sample(LtPeople *people)
+{
+	guint kept = 0;
+	g_ptr_array_set_size(people->answers, 0);
+	for (guint i = 0; i < people->items->len; i++) {
+		struct lt_item item = *lt_people_item(people, i);
+		if (item.standing == LT_UNSAMPLED)
+			continue;
+		item.all = item.requested;
+		for (size_t a = 0; a < item.all.count; a++)
+			g_ptr_array_add(people->answers, (void *)item.all.at[a]);
+		*lt_people_item(people, kept++) = item;
+	}
+	g_array_set_size(people->items, kept);
+	lt_keymap_free(people->item_at);
+	index_items(people);
 }
 
 GArray *lt_picks_of(const LtStudy *study, const struct lt_book *book, size_t draws)

@@ -10,6 +10,12 @@
 LtPeople *lt_view_of(
     const LtStudy *study, const struct lt_book *book, enum lt_side side, size_t draws, const json_t *entry);
 
+/* New people with every draw and top-up so far, which show what has changed since a result. */
+LtPeople *lt_view_of_requests(const LtStudy *study, const struct lt_book *book);
+
+/* Drops all that is not an answer to a draw or a top-up, so that later labels cannot move a logged figure. */
+void lt_keep_only_sample(LtPeople *people);
+
 /* The items that were labelled when a rule was tested, and that the test did not use. */
 LtKeymap *lt_untested_in(const LtStudy *study, const json_t *entry);
 

@@ -63,7 +63,7 @@ check: all $(UNIT_TESTS) $(SIMULATIONS)
 
 sim: all $(SIMULATIONS)
 	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec '' $(SIMULATIONS)
-	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec 'bats --tap' t/sim/*.bats
+	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec 'bats --tap' t/sim/*.bats $$(grep -l '^load study-rules' t/*.bats)
 
 bench: all
 	$(WITH_PROGRAMS) t/perf/run.sh $(BUILD)/perf

@@ -58,6 +58,7 @@ split_draw() {
 }
 
 @test "1: labels with no draw numbers are counted too" {
+	long_form
 	flat
 	draw 200 --seed 7
 	cut -d, -f1,2 sample.csv >all.csv
@@ -74,7 +75,7 @@ split_draw() {
 	corpus
 	split_draw 400
 	look
-	edit sample.csv '$NF == "dev" && substr($1, 2) + 0 < 900 { $2 = "owl" }'
+	edit sample.csv '$NF == "dev" && substr($1, 2) + 0 > 1700 && n++ < 3 { $2 = "owl" }'
 	look
 	stands 1 'term(1)' 'says("Dev now picks another rule")'
 	look --retest
@@ -141,6 +142,7 @@ split_draw() {
 }
 
 @test "lt-alttest keeps the looks of each source" {
+	long_form
 	flat
 	deal 60 --seed 7 --assign x,y,z --overlap 1
 	two_sources
@@ -173,7 +175,7 @@ split_draw() {
 	flat
 	draw 100 --seed 7
 	study 'dev_fraction: 0'
-	advance
+	speaks 0 run
 	look
 	refused "this is a study's log" lt-certify --error 0.1 --looks s/looks.log --labels sample.csv predictions.csv
 	refused "this is not a study's log" lt-certify --config s/study.yaml --looks looks.log

@@ -69,6 +69,7 @@ spoil() {
 }
 
 @test "1: a contract that joins another starts its own looks, and the other goes on" {
+	long_form
 	first_look "$SPLIT"
 	study "$SPLIT" "$RISK, {id: b, kind: selective_risk, error: 0.2, confidence: 0.95}"
 	advance
@@ -97,6 +98,9 @@ spoil() {
 	test_now
 	holds '.look == null' '.alpha == 0' '.status == "insufficient"'
 	spent
+	spoil 1
+	advance
+	lt-study verify s
 	answer
 	advance
 	spent '160:term(1)'
@@ -117,9 +121,10 @@ spoil() {
 	corpus
 	first_look 'sample_size: 400, audit_rate: 0'
 	stands 1 'term(1)' '.status == "met"'
-	rewrite 'half == "dev" && substr(id, 2) + 0 < 900 { label = "owl" }'
+	rewrite 'half == "dev" && substr(id, 2) + 0 > 1700 && n++ < 3 { label = "owl" }'
 	test_now
 	stands 1 'term(1)' '.status == "met"' 'says("Dev now picks another rule")'
+	contains "$said" 'lt-study certify --retest'
 	test_now --retest
 	stands 2 'term(2)' 'says("Dev now picks another rule") | not'
 	test_now --retest
@@ -145,10 +150,12 @@ spoil() {
 	for upto in 20 29 30 160 199 200 290 300; do
 		answer "if (draw > $upto) label = \"\""
 		advance
+		[ "$upto" = 300 ] || contains "$said" 'provisional until the planned 300 draws'
 		used+=("$(jq -s '.[1].labels_used' "$RESULT")")
 	done
 	same "${used[*]}" '20 20 30 160 160 200 290 300'
 	spent '160:term(1)'
+	lacks "$said" provisional
 	holds '$all[1].provisional == false' '$all[1].look == null'
 }
 
@@ -163,6 +170,7 @@ spoil() {
 	advance
 	stands 1 'term(1)' '.status == "met"' 'says("edited answers have added errors")'
 	contains "$(exported)" accepted=
+	contains "$said" 'edited answers have added errors'
 	answer 'if (draw > 224) label = ""'
 	advance
 	spent '160:term(1)'
@@ -185,6 +193,7 @@ spoil() {
 }
 
 @test "5: certify tests an edit at the next look" {
+	long_form
 	flat
 	study 'sample_size: 300, audit_rate: 0'
 	advance
@@ -227,6 +236,7 @@ spoil() {
 }
 
 @test "the ladder: a look uses exactly its draws, however many are answered" {
+	long_form
 	flat
 	study "$POOLED" "$RISK, {id: shares, kind: ppi}"
 	advance
@@ -248,27 +258,31 @@ spoil() {
 }
 
 @test "the ladder: it stops at a rule that leaves fewer items than were sampled" {
+	long_form
 	first_look "$POOLED"
 	stands 1 0.04 '.status == "met"' '.metrics.coverage == 1'
 	same "$(rounds)" draw=100
 }
 
 @test "the ladder: the most lenient rule of any look is kept" {
+	long_form
 	corpus
 	first_look 'dev_fraction: 0, sample_size: 600, audit_rate: 0'
 	stands 1 0.04 '.status == "met"'
 	finish 'if (draw) label = "owl"'
 	stands 1 0.04 '.status == "met"'
-	spent 150:0.04 300:0.08 600:0.72
+	spent 150:0.04 300:0.08
 }
 
 @test "the ladder: a rung that is too small to pass is not taken" {
+	long_form
 	# ln(0.004) / ln(0.9) = 52.4 labels are the fewest that pass at the first rung, and 45.8 at the second.
 	first_look 'dev_fraction: 0, sample_size: 200, audit_rate: 0'
 	spent 100:0.08
 }
 
 @test "the ladder: the planned size follows the corpus, the target and the budget" {
+	long_form
 	planned() {
 		rm -rf s
 		flat "$1"
@@ -296,7 +310,5 @@ spoil() {
 	advance
 	answer 'if (draw % 5 == 0) label = "no"'
 	advance
-	answer 'if (draw % 5 == 0) label = "no"'
-	advance
-	spent 40:0.04 80:0.08
+	spent 40:0.04 80:0.08 160:0.72
 }

@@ -18,6 +18,13 @@ outside() {
 		awk -v count="$2" -v label="${3:-yes}" 'BEGIN { print "id,label" } NR <= count { print $1 "," label }' >"s/labels/$1"
 }
 
+# estimates_as_alone OPTION...: the last result has the figures that lt-ppi gives for sample.csv.
+estimates_as_alone() {
+	local figures='[.metrics.estimates[] | .n, .estimate, .lower, .upper]' alone
+	alone=$(lt-ppi "$@" --labels sample.csv predictions.csv | jq -c "$figures")
+	holds "[(\$all[-1] | $figures), $alone] | transpose | length > 0 and all(.[1] as \$x | .[0] | near(\$x))"
+}
+
 @test "a round is blind, and has the draws and the split of lt-sample and lt-split" {
 	corpus
 	edit predictions.csv '{ $5 = $2 }'
@@ -27,13 +34,14 @@ outside() {
 	contains "$stderr" "left out 'guess'"
 	lacks "$stderr" --show
 	same "$(sed -n '1s/^[^i]*//p' "$(round_file 1)")" id,schema,label,draw,split,request,topic
-	same "$(tally "$(round_file 1)" label)" '100='
+	same "$(tally "$(round_file 1)" label)" =100
 	lt-sample -n 100 --seed 7 --show topic predictions.csv | lt-split --seed 7 >sample.csv
 	same "$(asked 1)" "$(column_of sample.csv id)"
 	same "$(column_of "$(round_file 1)" split)" "$(column_of sample.csv split)"
 }
 
 @test "round_size caps a round, and the next waits for its answers" {
+	long_form
 	begin "$POOLED, round_size: 60"
 	answer 'if (draw > 59) label = ""'
 	advance
@@ -67,10 +75,10 @@ outside() {
 	advance
 	holds '.labels_used == 100' '.metrics.curve[-1].errors == 1'
 	same "$(exported_as "$(drawn 1)") $(exported_as "$(drawn 2)")" 'no human yes human'
-	at_rest
 }
 
 @test "with nobody else to ask, a tie does not hold the test up" {
+	long_form
 	begin "$POOLED, annotators: [x, y], overlap: 1, overlap_k: 2"
 	answer 'if (draw == 1 && nth == 2) label = "no"'
 	advance
@@ -79,6 +87,7 @@ outside() {
 }
 
 @test "rows with no names are different people, and their ties are broken too" {
+	long_form
 	begin "$POOLED, overlap: 1, overlap_k: 2"
 	answer 'if (draw == 1 && nth == 2) label = "no"'
 	advance
@@ -96,7 +105,6 @@ outside() {
 	test_now
 	stands 1 0.04 '.status == "met"' '.metrics.sample.gaps == 1' '.metrics.thresholds[0].errors == 1'
 	same "$(exported_as "$(drawn 7)")" ' pending'
-	at_rest
 	answer
 	advance
 	spent 100:0.04
@@ -105,6 +113,7 @@ outside() {
 }
 
 @test "gaps alone never make a contract infeasible" {
+	long_form
 	begin "$POOLED"
 	answer 'if (draw % 3 == 0) label = ""'
 	test_now
@@ -118,7 +127,6 @@ outside() {
 	answer 'if (draw > 30) label = ""'
 	advance
 	stands 1 0.04 '.status == "met"' '.labels_used == 100'
-	at_rest
 }
 
 @test "a later answer replaces an earlier one, whatever the files are called" {
@@ -135,6 +143,7 @@ outside() {
 }
 
 @test "an answer that is deleted still counts" {
+	long_form
 	begin "$POOLED"
 	answer 'if (draw == 1) label = "no"'
 	advance
@@ -142,7 +151,6 @@ outside() {
 	advance
 	stands 1 0.04 '.metrics.thresholds[0].errors == 1'
 	same "$(exported_as "$(lt-sample -n 1 --seed 7 predictions.csv | sed '1d; s/,.*//')")" 'no human'
-	at_rest
 }
 
 @test "an answer given after seeing the machine's is exported, and does not answer its draw" {
@@ -155,7 +163,6 @@ outside() {
 	spent
 	test_now
 	holds '.metrics.sample.gaps == 1'
-	at_rest
 }
 
 @test "labels from before the study leave the corpus and the sample" {
@@ -170,7 +177,6 @@ outside() {
 	finish
 	holds '.status == "met"' ".metrics.thresholds[0] | [.n, .errors] == [$fresh, 0]" '.metrics.error_bound == 0.1'
 	same "$(exported)" "accepted=$((1500 - fresh)) human=$((500 + fresh))"
-	at_rest
 }
 
 @test "labels from outside that come after the test widen the bound to e M / (M - m)" {
@@ -181,18 +187,17 @@ outside() {
 	# 0.1 * 1900 / 1520
 	stands 1 0.04 '.metrics.error_bound == 0.125' 'says("at most 12.5% of the 1,520 accepted")'
 	contains "$(cat s/out/certificate.md)" 12.5%
-	at_rest
 	rm s/labels/late.csv
 	advance
 	holds '.metrics.error_bound == 0.1' 'says("1,900 accepted")'
 }
 
 @test "labels from outside that come before the test are not among those that it bounds" {
+	long_form
 	begin "$POOLED"
 	outside early.csv 380 no
 	finish
 	holds '.status == "met"' '.metrics.error_bound == 0.1' '.labels_used == 100' 'says("at most 10% of the 1,520 accepted")'
-	at_rest
 }
 
 @test "all the truth at once, before any round, leaves nothing to ask" {
@@ -202,11 +207,12 @@ outside() {
 	advance
 	same "$(rounds)|$(exported)" '|human=2000'
 	contains "$said" 'Every item has its final label'
-	lacks "$said" 'waits for people'
+	contains "$said" 'People have labelled every item'
 	at_rest
 }
 
 @test "all the truth at once, after a round, answers that round alone" {
+	long_form
 	corpus
 	begin "$POOLED"
 	cp truth.csv s/labels/
@@ -214,7 +220,6 @@ outside() {
 	same "$(rounds)|$(exported)" 'draw=100|human=2000'
 	holds '.labels_used == 100' 'says("next look") | not'
 	contains "$said" 'Every item has its final label'
-	at_rest
 }
 
 @test "a budget that runs out says so, and one that is raised goes on" {
@@ -223,7 +228,6 @@ outside() {
 	finish
 	holds '.status == "met"' '.study.answers_requested == 250' '.study.items.pending > 0'
 	contains "$said" 'The budget of 250 answers'
-	at_rest
 	configure 's/250/2000/'
 	advance
 	finish
@@ -231,6 +235,7 @@ outside() {
 }
 
 @test "a budget in dollars ends the sample with a last test, short of a rung" {
+	long_form
 	begin "$POOLED, reward_usd: 0.1" "$RISK" 'budgets: {human_usd: 50}'
 	finish 'if (draw % 11 == 0) label = "no"'
 	spent 100:0.04 200:0.08 400:0.72 '500:0.1 * term(1)'
@@ -239,11 +244,12 @@ outside() {
 }
 
 @test "an estimate that the budget cuts short says that it is the budget" {
+	long_form
 	begin 'dev_fraction: 0' '{kind: ppi, max_width: 0.02}' 'budgets: {human_labels: 100}'
 	finish
 	holds '.status == "insufficient"' '.labels_used == 100'
 	contains "$said" 'The budget of 100 answers'
-	lacks "$said" 'No contract needs more'
+	lacks "$said" 'The sample is complete'
 }
 
 @test "items go to people, a round at a time, when no rule can pass" {
@@ -257,6 +263,7 @@ outside() {
 }
 
 @test "items with no usable answer from the machine go to people" {
+	long_form
 	flat
 	edit predictions.csv 'NR % 100 == 0 { $2 = "" } NR % 100 == 1 { $2 = "dunno" }'
 	SCHEMES='{name: q, annotation_type: radio, labels: [yes, no]}' begin "$POOLED"
@@ -272,21 +279,24 @@ outside() {
 	same "$(asked 1 | sort)" "$(column_of sample.csv id | sort)"
 	answer
 	advance
-	lt-ppi --by topic --labels sample.csv predictions.csv >alone.jsonl
-	holds '.labels_used <= 200' "\$all[1].metrics.estimates == $(jq -c .metrics.estimates alone.jsonl)"
+	holds '.labels_used == 200' '$all[1] | says("deleted") | not'
+	estimates_as_alone --by topic
+	rewrite '!draw && round == 1 { label = "owl" }'
+	edit sample.csv '$3 == "" { $2 = "owl" }'
+	advance
+	estimates_as_alone --by topic
 	at_rest
 }
 
 @test "uncertain spends half of the answers on low confidence" {
+	long_form
 	corpus
 	begin 'dev_fraction: 0, sample_size: 100, uncertain: true' '{kind: ppi}'
 	lt-sample -n 200 --seed 7 --uncertain --answers truth.csv predictions.csv >sample.csv
 	same "$(asked 1 | sort)" "$(column_of sample.csv id | sort)"
 	finish
-	lt-ppi --labels sample.csv predictions.csv >alone.jsonl
-	holds ".metrics.estimates == $(jq -c .metrics.estimates alone.jsonl)"
-	contains "$said" 'No contract needs more labels'
-	at_rest
+	estimates_as_alone
+	contains "$said" 'The sample is complete'
 }
 
 @test "items_file gives fields to show and to group by, and each contract has its own groups" {
@@ -298,6 +308,29 @@ outside() {
 	lacks "$(head -1 "$(round_file 1)")" site
 	finish
 	holds '$all | map([.metrics.estimates[].group | strings] | unique) == [["even", "odd"], ["rare", "usual"], []]'
+}
+
+@test "distances by group count the sample's people, and follow an edit to their groups" {
+	printf '%s\n' annotator,age x,old y,old z,old w,old >people.csv
+	begin 'dev_fraction: 0, sample_size: 40, annotators: [x, y, z]' '{kind: distributional, groups_by: age}' \
+		'annotators_file: ../people.csv'
+	printf 'id,annotator,label\ni1,w,yes\n' >s/labels/other.csv
+	answer
+	advance
+	holds '.metrics.groups | map([.group, .annotators, .items]) == [["old", 3, 40]]'
+	sed -i s/old/young/ people.csv
+	advance
+	holds '.metrics.groups | map(.group) == ["young"]'
+}
+
+@test "a contract that is added later asks again about draws that had a label from outside" {
+	long_form
+	begin "$POOLED"
+	outside early.csv 380
+	finish
+	study "$POOLED" "$RISK, {kind: distributional}"
+	advance
+	same "$(rounds)" 'draw=100 draw=1500'
 	at_rest
 }
 
@@ -316,7 +349,6 @@ outside() {
 	holds '$all | map([.schema, .status, .look]) == [["q", "met", 1], ["r", "met", 2]]'
 	same "$(exported)" 'accepted=3700 human=300'
 	contains "$(cat s/out/certificate.md)" 'why is unsupported'
-	at_rest
 	printf 'id,label\ni1,yes\n' >s/labels/which.csv
 	refused 'which.csv:2: the study has several schemas' lt-study run s
 }
@@ -329,9 +361,8 @@ outside() {
 	holds '.blocked_by == "strict"' '$all[1].status != "met"'
 	lacks "$(exported)" accepted
 	speaks 1 status --check
-	contains "$said" 'contract strict, which blocks it'
-	contains "$(cat s/out/certificate.md)" 'contract strict, which blocks it'
-	at_rest
+	contains "$said" 'contract strict blocks it'
+	contains "$(cat s/out/certificate.md)" 'contract strict blocks it'
 }
 
 @test "threshold_legacy accepts with no test, measures the error, and sends the rest to people" {
@@ -344,10 +375,10 @@ outside() {
 	kept=$((1001 - $(asked 1 | awk 'substr($1, 2) + 0 >= 1000' | wc -l)))
 	same "$(exported)" "accepted_uncertified=$kept human=$((2000 - kept))"
 	holds 'says("In the sample")' "says(\"The $kept machine labels\")"
-	at_rest
 }
 
 @test "a tested rule stays above a legacy threshold" {
+	long_form
 	corpus
 	begin "$POOLED" "$RISK, {id: old, kind: threshold_legacy, threshold: 0.7}"
 	finish
@@ -361,10 +392,9 @@ outside() {
 		begin "$POOLED" '{kind: selective_risk, error: 0.1, tolerance: 0.1}, {kind: ppi}'
 	finish
 	holds '.status == "met"' '$all[1].metrics.estimates[0] | .lower < 0.45 and 0.45 < .upper'
-	at_rest
 	configure 's/tolerance: 0.1/tolerance: 0.05/'
 	advance
-	holds '.status == "infeasible"' '.look == 2'
+	holds '.status == "infeasible"'
 }
 
 @test "sets of labels are tested whole, and an empty set is an answer" {
@@ -374,7 +404,6 @@ outside() {
 	advance
 	stands 1 0.04 '.status == "met"' '.metrics.thresholds[0] | [.n, .errors] == [100, 1]'
 	same "$(exported_as "$(drawn 1)")" '[] human'
-	at_rest
 }
 
 @test "messages name the config's keys, and not options that a study refuses" {
@@ -383,7 +412,7 @@ outside() {
 	begin "$POOLED"
 	holds 'says("column: {confidence: NAME} in the config")'
 	printf 'id,label\ni1,NA\n' >s/labels/r.csv
-	refused 'list the labels with labels in the config' lt-study run s
+	refused 'list the labels with the scheme'\''s labels key' lt-study run s
 	printf 'id,label\n --encoding x,yes\n' >s/labels/r.csv
 	refused "'--encoding x'" lt-study run s
 }

@@ -13,6 +13,10 @@ study() {
 		"humans: {$1}" "contracts: [${2:-$RISK}]" "${@:3}" >s/study.yaml
 }
 
+long_form() {
+	[ "${LT_SIM:-}" = full ] || skip "runs with LT_SIM=full"
+}
+
 configure() {
 	sed -i "$1" s/study.yaml
 }
@@ -24,7 +28,6 @@ speaks() {
 	local words
 	read -rd '' -a words <<<"$output" || true
 	said=${words[*]}
-	echo "[$BATS_TEST_DESCRIPTION] $said" >>/tmp/rules-said #DEBUG
 }
 
 # advance, and test_now [--retest]. With LT_SIM=full, every step of every test must leave the study at rest.

@@ -44,9 +44,9 @@ claim_is_true() {
 	configure 's/^\( *\)dev_fraction: 0.*/&\n\1round_size: 25000/'
 	play
 	claim_is_true
-	# 0.6 * 25000^(2/3) * 0.05^(-1/3) = 1392.5
-	holds '.method == "pooled"' '.study.planned_size == 1393' '.audits | .status == "holds" and .audits > 0'
-	spent 349:0.04 697:0.08 1393:0.72
+	# 0.6 * 25000^(2/3) * 0.05^(-1/3) = 1392.48
+	holds '.method == "pooled"' '.study.planned_size == 1392' '.audits | .status == "holds" and .audits > 0'
+	spent 348:0.04 696:0.08 1392:0.72
 }
 
 @test "snli: a cascade with a dev split, an estimate and a budget" {
@@ -61,7 +61,7 @@ claim_is_true() {
 
 @test "multipico-irony: several people to an item, and distances by group" {
 	take multipico-irony
-	study 'dev_fraction: 0, round_size: 4000, distribution_k: 3' \
+	SOURCES='{id: roberta, predictions_file: ../predictions.csv}' study 'dev_fraction: 0, round_size: 4000, distribution_k: 3' \
 		'{id: spread, kind: distributional, groups_by: gender}, {id: close, kind: distributional, max_distance: 0.1}' \
 		"annotators_file: $DATA/multipico-irony/annotators.csv"
 	play "$IN_TURN"
@@ -70,6 +70,7 @@ claim_is_true() {
 }
 
 @test "framing: a model that the paper finds no worse than a person is met" {
+	long_form
 	take alttest/framing
 	SOURCES='{id: gpt-4o, predictions_file: ../predictions.csv}' \
 		study 'dev_fraction: 0, round_size: 3000' '{kind: no_worse_than_human, epsilon: 0.15}'

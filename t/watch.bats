@@ -38,10 +38,10 @@ change_a_prediction() {
 		".metrics.delivered_by_source.m == 1900 - $audits"
 	speaks 0 run --quiet
 	same "$said" ''
-	at_rest
 }
 
 @test "a round has at most 100 audits" {
+	long_form
 	certified "$POOLED, audit_rate: 0.5"
 	finish
 	same "$(rounds)" 'draw=100 audit=100'
@@ -69,13 +69,13 @@ change_a_prediction() {
 }
 
 @test "with a dev split, recovery takes the next look, and a failed one stays violated" {
+	long_form
 	certified "$SPLIT"
 	answer 'label = "no"'
 	advance
 	answer 'if (half == "cert" && ++cert % 12 == 0) label = "no"'
 	advance
 	stands 2 'term(2)' '.status == "violated"' 'says("The last did not")'
-	at_rest
 	finish
 	holds '.status == "met"'
 }
@@ -92,13 +92,13 @@ change_a_prediction() {
 	same "$(exported)" "accepted=$tested human=$((2000 - tested)) monitored=300 pending=10"
 	same "$(asked 3 | cut -c1 | uniq)" n
 	contains "$(cat s/out/certificate.md)" 'No bound covers them'
-	at_rest
 	finish
 	holds ".audits.audits == $(asked 2 | wc -l) + $(asked 3 | wc -l) - 10"
 	lacks "$(exported)" pending
 }
 
 @test "new items that drift end in violated, and the fresh draws are from all items" {
+	long_form
 	certified "$POOLED, audit_rate: 0.05"
 	finish
 	gain 1 1000
@@ -110,7 +110,6 @@ change_a_prediction() {
 	answer
 	advance
 	holds '.status == "met"' '.predictions.items == 3000' '.study.items.monitored == 0'
-	at_rest
 }
 
 @test "a changed prediction, version or scheme is stale, asks for nothing, and can be taken back" {
@@ -133,7 +132,8 @@ change_a_prediction() {
 	spent '160:term(1)'
 }
 
-@test "a changed group is stale for a rule, and an estimate follows it" {
+@test "an estimate follows a change of groups" {
+	long_form
 	flat
 	sed -i '1s/$/,site/; 1!s/$/,here/' predictions.csv
 	certified "$SPLIT, audit_rate: 0" "$RISK, {kind: ppi, by: site}"
@@ -149,11 +149,9 @@ change_a_prediction() {
 	holds '.status == "stale"' 'says("fresh draws")'
 	same "$(exported)" 'human=100 pending_recert=1900'
 	same "$(asked 2 | grep -cxFf <(asked 1))" 0
-	at_rest
 	finish
 	spent 100:0.04 '400:0.1 * term(1)'
 	holds '.status == "met"'
-	at_rest
 }
 
 @test "predictions that go back before the fresh draws are tested cost nothing" {
@@ -165,10 +163,10 @@ change_a_prediction() {
 	advance
 	stands 1 0.04 '.status == "met"'
 	lacks "$said" 'Have people answer'
-	at_rest
 }
 
 @test "predictions that change before any answer keep their draws" {
+	long_form
 	flat
 	study "$POOLED, audit_rate: 0"
 	advance
@@ -180,6 +178,7 @@ change_a_prediction() {
 }
 
 @test "a contract that had not passed has no labels to call pending_recert" {
+	long_form
 	flat
 	study "$POOLED"
 	advance
@@ -191,14 +190,14 @@ change_a_prediction() {
 }
 
 @test "when too few items are left to test the new predictions, they go to people" {
-	flat 130
-	certified 'dev_fraction: 0, sample_size: 100, audit_rate: 0'
+	long_form
+	certified "$POOLED, audit_rate: 0"
 	edit predictions.csv '{ $3 = 0.9 }'
-	cp truth.csv all.csv
-	sed -n 1,110p all.csv >s/labels/more.csv
+	sed 1970q truth.csv >s/labels/most.csv
 	advance
 	finish
-	same "$(exported)" human=130
+	spent 100:0.04
+	same "$(exported)" human=2000
 	holds '.status != "stale"'
 }
 
@@ -211,7 +210,6 @@ change_a_prediction() {
 	spent 100:0.04 '100:0.1 * term(1)'
 	same "$(rounds)" draw=100
 	contains "$(cat s/out/certificate.md)" 'untuned: true'
-	at_rest
 }
 
 @test "a corpus that loses items is stale until they are back, or fresh draws pass" {
@@ -228,7 +226,6 @@ change_a_prediction() {
 	advance
 	finish
 	stands 2 'term(2)' '.status == "met"' '.predictions.items == 1500'
-	at_rest
 }
 
 @test "run --quiet is silent while labels are awaited, and speaks each time that a contract is infeasible" {

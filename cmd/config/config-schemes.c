@@ -17,14 +17,14 @@ static const struct {
 	{ "text", LT_FAMILIES },
 	{ "pairwise", LT_FAMILIES },
 	{ "span", LT_FAMILIES },
-	{ "image_annotation", LT_FAMILIES },
-	{ "audio_annotation", LT_FAMILIES },
-	{ "video_annotation", LT_FAMILIES },
-	{ "temporal_grounding", LT_FAMILIES },
-	{ "tiered_annotation", LT_FAMILIES },
-	{ "spatial_annotation", LT_FAMILIES },
-	{ "process_reward", LT_FAMILIES },
-	{ "trajectory_eval", LT_FAMILIES },
+	{ "image_annotation", LT_REGIONS },
+	{ "audio_annotation", LT_SEGMENTS },
+	{ "video_annotation", LT_SEGMENTS },
+	{ "temporal_grounding", LT_SEGMENTS },
+	{ "tiered_annotation", LT_SEGMENTS },
+	{ "spatial_annotation", LT_OBJECTS3D },
+	{ "process_reward", LT_TRACES },
+	{ "trajectory_eval", LT_TRACES },
 };
 
 static enum lt_family family_of_type(struct lt_section entry)
@@ -140,6 +140,16 @@ void lt_read_schemes(LtConfig *config, struct lt_section top)
 		read_truth(schema.scheme, lt_subsection(top, "humans"));
 		g_array_append_val(config->schemas, schema);
 	}
+}
+
+bool lt_family_of_type(const char *type, enum lt_family *family)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+		if (lt_text_is(lt_text_of(type), types[i].name)) {
+			*family = types[i].family;
+			return true;
+		}
+	return false;
 }
 
 struct lt_schema *lt_named_schema(

@@ -119,7 +119,8 @@ static bool lacks_items(const LtStudy *study, const struct lt_book *book, const 
 	if (lt_items_of(study, book, LT_SAMPLED) != lt_get_count(sample->entry, "items"))
 		return true;
 	json_auto_t *now = source_digests(study, book);
-	return !study->predictions->index->about && !lt_corpus_is_stored(study->config, corpus_of(sample)) &&
+	return !study->predictions->index->about &&
+	    !lt_corpus_is_stored(study->config, lt_get_string(sample->entry, "corpus")) &&
 	    !json_equal(now, json_object_get(sample->entry, "sources"));
 }
 

@@ -88,7 +88,9 @@ LtTable *lt_table_open(LtInput *input, const struct lt_reading *reading, GError 
 	table->layout.columns = g_array_new(FALSE, FALSE, sizeof(struct lt_column));
 	table->layout.header = g_string_new(NULL);
 	struct lt_block head;
-	if ((reading->encoding && !lt_input_convert(input, reading->encoding, error)) ||
+	/* Our own sheets have the mark, whatever the encoding of the tables that they were made from. */
+	bool converts = reading->encoding && !lt_input_starts(input, LT_UTF8_MARK);
+	if ((converts && !lt_input_convert(input, reading->encoding, error)) ||
 	    !read_head(table, &head, error) ||
 	    !lt_find_layout(&table->layout, &head, reading->kind, reading->naming, error))
 		return NULL;

@@ -88,6 +88,15 @@ static void adopt_keys(struct lt_layout *layout, struct lt_block head, const str
 	adopt_names(layout, naming, names);
 }
 
+/* A spreadsheet that has opened our sheet as Latin-1 keeps the UTF-8 mark as part of the first name. */
+static void drop_mark(struct lt_text *name)
+{
+	static const char *const marks[] = { LT_UTF8_MARK, "ï»¿" };
+	for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+		if (lt_text_starts(*name, marks[i]))
+			*name = lt_text_after(*name, strlen(marks[i]));
+}
+
 /* Takes a line as the header, and says how much it looks like one: by the roles it names, and then by its
  * width. */
 static size_t try_header(struct lt_layout *layout, struct lt_block *line, const struct lt_naming *naming)
@@ -97,6 +106,8 @@ static size_t try_header(struct lt_layout *layout, struct lt_block *line, const 
 	g_autoptr(GArray) names = lt_csv_next_names(reader, line);
 	if (!names)
 		return 0;
+	if (names->len > 0)
+		drop_mark(&g_array_index(names, struct lt_text, 0));
 	adopt_names(layout, naming, names);
 	struct lt_block record = { { start, (size_t)(line->text.at - start) }, 0 };
 	g_string_truncate(layout->header, 0);

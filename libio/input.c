@@ -142,12 +142,14 @@ static bool peek(LtInput *input, GError **error)
 
 static bool check_format(const LtInput *input, GError **error)
 {
+	/* Left to itself, LibreOffice writes Latin-1. The numbers are a comma, a quote and UTF-8. */
+	static const char by_office[] =
+	    "soffice --headless --convert-to 'csv:Text - txt - csv (StarCalc):44,34,76' FILE";
 	static const struct {
 		const char *magic, *format, *conversion;
 	} foreign[] = {
-		{ "PK\x03\x04", "an Excel .xlsx workbook, or another zip file",
-		    "soffice --headless --convert-to csv FILE" },
-		{ "\xD0\xCF\x11\xE0", "an Excel .xls workbook", "soffice --headless --convert-to csv FILE" },
+		{ "PK\x03\x04", "an Excel .xlsx workbook, or another zip file", by_office },
+		{ "\xD0\xCF\x11\xE0", "an Excel .xls workbook", by_office },
 		{ "PAR1", "a Parquet file", "duckdb -c \"COPY (FROM 'FILE') TO 'table.csv.gz'\"" },
 		{ "\x28\xB5\x2F\xFD", "a Zstandard file", "zstd -d FILE" },
 		{ "\xFD"

@@ -29,14 +29,25 @@ static off_t size_in_place(const struct lt_log_file *file)
 	return same ? ours.st_size : -1;
 }
 
+/* If standard output or error was closed, the log would get its number, and all that is said there. */
+static int open_clear_of_streams(const char *path, int flags)
+{
+	int fd = open(path, flags, DEFFILEMODE);
+	if (fd < 0 || fd > STDERR_FILENO)
+		return fd;
+	int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(fd);
+	return moved;
+}
+
 static bool open_and_lock(struct lt_log_file *file, bool create, GError **error)
 {
 	/* Without O_NONBLOCK, a named pipe would hang before it could be refused. */
 	int flags = (file->writing ? O_RDWR | O_APPEND : O_RDONLY) | O_NONBLOCK | O_CLOEXEC;
-	file->fd = open(file->path, flags);
+	file->fd = open_clear_of_streams(file->path, flags);
 	file->created = file->fd < 0 && errno == ENOENT && create;
 	if (file->created)
-		file->fd = open(file->path, flags | O_CREAT, DEFFILEMODE);
+		file->fd = open_clear_of_streams(file->path, flags | O_CREAT);
 	if (file->fd < 0)
 		return (errno == ENOENT && !create) || lt_fail_errno(error, file->path);
 	struct stat status;

@@ -6,12 +6,13 @@
 
 enum { MAX_DEPTH = 8 };
 
-/* Spreadsheets keep a lock file beside an open one: .~lock.NAME#, or ~$NAME. */
+/* Spreadsheets keep a lock file beside an open one: .~lock.NAME#, or ~$NAME. Editors leave NAME~ and #NAME#.
+ */
 static int is_wanted(const struct dirent *entry)
 {
 	const char *name = entry->d_name;
-	return !strchr(".~#", name[0]) && !g_str_has_suffix(name, "~") && !g_str_equal(name, "Thumbs.db") &&
-	    !g_str_equal(name, "desktop.ini");
+	return name[0] != '.' && !g_str_has_prefix(name, "~$") && !strchr("~#", name[strlen(name) - 1]) &&
+	    !g_str_equal(name, "Thumbs.db") && !g_str_equal(name, "desktop.ini");
 }
 
 /* Adds the folder's files to `names`, and its folders to `folders`. */
@@ -47,6 +48,8 @@ GPtrArray *lt_files_in(const LtConfig *config, const char *folder)
 static void add_file(LtStudy *study, const char *name)
 {
 	g_autofree char *path = lt_config_path(study->config, name);
+	if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		lt_die("%s: a study reads its answers again and again, so this must be a plain file", path);
 	lt_protect_input(study->options, path);
 	g_ptr_array_add(study->options->label_files, lt_file_new(path));
 }

@@ -182,6 +182,8 @@ int lt_verify_results(LtStudy *study)
 	bool is_behind;
 	json_decref(standing_results(study, prospects, &is_behind));
 	g_autofree char *path = lt_config_path(study->config, RESULTS);
+	if (access(path, F_OK) != 0)
+		lt_die("%s: the file is missing; lt-study run writes it", path);
 	if (is_behind)
 		lt_die(
 		    "%s: these are not the results that the log and the inputs give; either it was edited, or an input has changed since lt-study run",

@@ -12,6 +12,13 @@ char *lt_round_name(size_t round)
 	return g_strdup_printf("requests/round-%03zu.csv", round);
 }
 
+size_t lt_round_named(const char *name)
+{
+	size_t round = g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
+	g_autofree char *usual = lt_round_name(round);
+	return g_str_equal(name, usual) ? round : 0;
+}
+
 void lt_make_folder(const LtConfig *config, const char *name)
 {
 	g_autofree char *path = lt_config_path(config, name);

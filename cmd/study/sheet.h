@@ -7,6 +7,9 @@
 /* A new string: the file's name from the study's folder. */
 char *lt_round_name(size_t round);
 
+/* The round whose file has this name, or 0. */
+size_t lt_round_named(const char *name);
+
 /* The new text of the sheet for a round's asks, which need not have been logged yet. */
 GString *lt_round_sheet(const LtStudy *study, const json_t *asks);
 

@@ -1,6 +1,5 @@
 #include "cmd/study/study.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cmd/study/answer-files.h"
@@ -9,6 +8,8 @@
 #include "cmd/study/progress.h"
 #include "cmd/study/samples.h"
 #include "cmd/study/sheet.h"
+#include "cmd/study/state.h"
+#include "cmd/study/traces.h"
 #include "libio/number.h"
 
 static bool has(const LtConfig *config, const char *name)
@@ -73,12 +74,13 @@ static void open_log(LtStudy *study, enum lt_log_access access)
 	g_autofree char *usual = lt_config_path(config, "looks.log");
 	const char *path = study->options->looks ? study->options->looks : usual;
 	lt_protect_input(study->options, path);
-	if (study->writes)
+	bool has_traces = lt_has_traces(config), has_log = g_file_test(path, G_FILE_TEST_EXISTS);
+	/* A new log keeps its record in state/ if that is there. For one that is lost, nothing is made. */
+	if (study->writes && !has_traces)
 		lt_make_folder(config, "state");
-	study->log = lt_open_log(path, access);
+	study->log = lt_open_log(path, has_traces && !has_log ? LT_LOG_READ : access);
 	study->length_on_disk = lt_log_length(study->log);
-	g_autoptr(GPtrArray) requests = lt_files_in(config, "requests");
-	if (study->length_on_disk == 0 && (requests->len > 0 || has(config, "out/results.jsonl")))
+	if (study->length_on_disk == 0 && has_traces)
 		lt_die(
 		    "%s: the log is missing or empty, but the study has requests or results; restore it, since starting again would forget its looks",
 		    path);
@@ -101,11 +103,6 @@ static void check_start(const LtStudy *study)
 		    "%s: dev_fraction is %s, but the study began with %s, and dev labels must never test; set it back",
 		    config->path, lt_format_number(config->humans.dev_fraction).text,
 		    lt_format_number(lt_get_number(start, "dev_fraction")).text);
-	g_autofree char *next = lt_round_name(study->rounds->len + 1);
-	if (has(config, next))
-		lt_die(
-		    "%s: the log has no record of %s; restore the log if it has lost entries, or else move that file to labels/",
-		    lt_log_path(study->log), next);
 }
 
 static void start(LtStudy *study)
@@ -148,13 +145,26 @@ static void check_sources(const LtStudy *study, const struct lt_book *book)
 	}
 }
 
+/* Without the index of its corpus, a sample cannot tell new items from changed ones. */
+static void explain_fresh_draws(const LtStudy *study, const struct lt_book *book, const struct lt_draws *old)
+{
+	const char *corpus = lt_get_string(old ? old->entry : NULL, "corpus");
+	if (old && old == book->sample->before && !lt_corpus_is_stored(study->config, corpus))
+		lt_warn(
+		    "%s/state/%s: this index of the corpus that was sampled is missing, and the predictions have changed, so fresh draws begin; to go on with the old ones, put it back and remove state/current.index",
+		    study->config->folder, corpus);
+}
+
 static void update(LtStudy *study, bool scanned)
 {
+	g_autofree const struct lt_draws **old = g_new(const struct lt_draws *, study->books->len);
+	for (guint b = 0; b < study->books->len; b++)
+		old[b] = ((const struct lt_book *)study->books->pdata[b])->sample;
 	lt_settle_samples(study, scanned);
 	for (guint b = 0; b < study->books->len; b++) {
 		struct lt_book *book = study->books->pdata[b];
+		explain_fresh_draws(study, book, old[b]);
 		lt_number_draws(study, book);
-
 		lt_check_answers(study, book);
 		lt_settle_answers(study, book);
 		lt_measure_progress(study, book);
@@ -181,12 +191,14 @@ LtStudy *lt_study_open(struct lt_options *options, const LtConfig *config, enum 
 		.rounds = g_ptr_array_new() };
 	for (guint s = 0; s < config->schemas->len; s++)
 		add_book(study, s);
+	json_auto_t *quoted = options->scanned ? NULL : lt_quoted_hashes(config);
 	open_log(study, access);
 	study->predictions = lt_predictions_new(config, options);
 	json_auto_t *unseen = lt_read_answer_files(study);
 	lt_catch_up(study);
 	if (study->length_on_disk > 0)
 		check_start(study);
+	lt_check_traces(study, quoted);
 	bool scanned = lt_index_study(study);
 	for (guint b = 0; b < study->books->len; b++) {
 		check_sources(study, study->books->pdata[b]);
@@ -195,6 +207,8 @@ LtStudy *lt_study_open(struct lt_options *options, const LtConfig *config, enum 
 	}
 
 	/* Every input has now been read. */
+	if (study->writes)
+		lt_make_folder(config, "state");
 	if (study->length_on_disk == 0)
 		start(study);
 	if (json_array_size(unseen) > 0)

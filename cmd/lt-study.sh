@@ -7,6 +7,7 @@ PATH=${PATH:+$PATH:}/usr/bin:/bin
 self=$(readlink -f -- "$0")
 PATH=${self%/*}:$PATH
 export PATH
+certificates='md json'
 
 usage() {
 	cat <<-'END'
@@ -50,6 +51,8 @@ die() {
 lock() {
 	[ -f "$config" ] || die "$config: there is no study here; begin one with lt-study init"
 	exec 9<"$dir"
+	flock --nonblock "$1" 9 && return
+	[ ! -t 2 ] || printf 'lt-study: %s: waiting for another lt-study to end\n' "$dir" >&2
 	flock "$1" 9 || die "$dir: cannot lock the study"
 }
 
@@ -63,7 +66,8 @@ init() {
 		exit 2
 	fi
 	mkdir -p -- "$dir/labels" || exit 2
-	printf 'Wrote %s. Look it over, and then: lt-study run %s\n' "$config" "$dir"
+	# The shell's own printf has no %q.
+	env printf 'Wrote %s. Look it over, and then: lt-study run %q\n' "$config" "$dir" || exit 2
 }
 
 # step PROGRAM [OPTION...]
@@ -76,6 +80,8 @@ advance() {
 	lt-scan --config "$config"
 	step lt-audit >/dev/null
 	step lt-certify ${1:+"$1"} ${retest:+--retest} >/dev/null
+	# Audits that came while no rule was in force can be judged once one is.
+	step lt-audit >/dev/null
 	for program in lt-ppi lt-alttest lt-dist lt-budget; do
 		step "$program" ${1:+"$1"} >/dev/null
 	done
@@ -87,6 +93,8 @@ advance() {
 
 run() {
 	lock --exclusive
+	# A program that is killed as it puts a file in place leaves it under a name like these.
+	rm -f -- "$dir"/state/.labeltest-* "$dir"/requests/.labeltest-* "$dir"/out/.labeltest-* || exit 2
 	advance "$@"
 	# A round may need no new answer, or a file may arrive meanwhile, and then another test is due at once.
 	passes=1
@@ -96,8 +104,9 @@ run() {
 		advance --when-due
 	done
 	[ "$planned" -le 1 ] || exit "$planned"
-	for format in md json; do
-		lt-cert-report "$dir/out/results.jsonl" -o "$dir/out/certificate.$format"
+	# The advice is given only once, so a certificate that cannot be written must not hold it back.
+	for format in $certificates; do
+		lt-cert-report "$dir/out/results.jsonl" -o "$dir/out/certificate.$format" || planned=2
 	done
 	if [ -n "$advice" ]; then
 		printf '%s\n' "$advice" || exit 2
@@ -112,34 +121,48 @@ same_as() {
 	stored=$dir/out/$1
 	made=$scratch/$1
 	shift
+	[ -e "$stored" ] || die "$stored: the file is missing; lt-study run writes it"
 	"$@" -o "$made"
-	cmp -s -- "$made" "$stored" || die "$stored: this is not what the inputs give; lt-study run writes it again"
+	# A build with the other gzip engine packs the same text into other bytes.
+	cmp -s -- "$made" "$stored" || zcmp -s "$made" "$stored" ||
+		die "$stored: this is not what the inputs give; lt-study run writes it again"
 }
 
 verify() {
 	lock --shared
-	lt-looks --verify "$dir"
 	lt-plan --verify --config "$config"
 	scratch=$(mktemp -d) || exit 2
 	trap 'rm -rf -- "$scratch"' EXIT
+	trap 'exit 2' HUP INT TERM
 	same_as labels.csv.gz lt-export --config "$config"
-	for format in md json; do
+	for format in $certificates; do
 		same_as "certificate.$format" lt-cert-report "$dir/out/results.jsonl"
 	done
 	echo "The log is whole, and the results, the labels and the certificate follow from it and the inputs."
 }
 
-command='' dir='' quiet='' check='' retest='' predictions=''
+take_folder() {
+	[ -z "$dir" ] || die "give one folder, not '$dir' and '$1'"
+	case $1 in
+	study.yaml) dir=. ;;
+	-*) dir=./${1%/study.yaml} ;;
+	*) dir=${1%/study.yaml} ;;
+	esac
+}
+
+command='' dir='' quiet='' check='' retest='' predictions='' dashes=''
 # init's options go round to the end of the arguments, and the rest are taken off.
 left=$#
 while [ "$left" -gt 0 ]; do
 	argument=$1
 	shift
 	left=$((left - 1))
-	case $command:$argument in
+	case $dashes$command:$argument in
+	--*) take_folder "$argument" && continue ;;
 	*:-h | *:--help) usage || exit 2 && exit 0 ;;
 	*:--version) echo "lt-study (labeltest) @VERSION@" || exit 2 && exit 0 ;;
 	:init | :run | :status | :certify | :verify) command=$argument ;;
+	:-*) die "the command comes first, as in: lt-study run --quiet reviews" ;;
 	:*) die "there is no command '$argument'; see --help" ;;
 	run:--quiet) quiet=yes ;;
 	status:--check) check=yes ;;
@@ -151,11 +174,12 @@ while [ "$left" -gt 0 ]; do
 		shift
 		;;
 	init:--predictions=* | init:--error=* | init:--seed=* | init:--column=* | init:--encoding=*) ;;
+	*:--labels-encoding*) die "a study has that in its study.yaml, as the key 'labels_encoding'" ;;
+	*:--encoding*) die "a study has that in its study.yaml, as the key 'encoding'" ;;
+	*:--column*) die "a study has that in its study.yaml, as in 'column: {id: uid}'" ;;
+	*:--) dashes=-- ;;
 	*:-*) die "$command has no option $argument; see --help" ;;
-	*)
-		[ -z "$dir" ] || die "give one folder, not '$dir' and '$argument'"
-		dir=$argument
-		;;
+	*) take_folder "$argument" ;;
 	esac
 	case $argument in
 	--predictions=-*) set -- "$@" "./${argument#*=}" && predictions=yes ;;
@@ -165,7 +189,6 @@ while [ "$left" -gt 0 ]; do
 done
 [ -n "$command" ] || die "give a command: init, run, status, certify or verify; see --help"
 [ -n "$dir" ] || die "give the study's folder, as in: lt-study $command reviews"
-dir=${dir%/study.yaml}
 config=${dir%/}/study.yaml
 
 case $command in

@@ -4,7 +4,7 @@
 load helpers
 
 programs=(lt-sample lt-split lt-resolve lt-scan lt-calibrate lt-certify lt-ppi lt-alttest lt-dist lt-budget lt-export lt-cert-report
-	lt-looks)
+	lt-looks lt-plan lt-audit)
 
 @test "--help has an example, and --version the version" {
 	for program in "${programs[@]}"; do
@@ -15,12 +15,17 @@ programs=(lt-sample lt-split lt-resolve lt-scan lt-calibrate lt-certify lt-ppi l
 	done
 }
 
+@test "so has lt-study" {
+	contains "$(lt-study --help)" "Example:"$'\n'"  lt-study "
+	same "$(lt-study --version)" "lt-study (labeltest) $(sed -n 's/^VERSION := //p' "$ROOT/Makefile")"
+}
+
 @test "the programs here are all that there are" {
 	same "$(printf '%s.c\n' "${programs[@]}" | sort)" "$(cd "$ROOT/cmd" && printf '%s\n' lt-*.c)"
 }
 
 @test "each option of --help is in the program's manual" {
-	for program in "${programs[@]}"; do
+	for program in "${programs[@]}" lt-study; do
 		options=$("$program" --help | sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p')
 		contains "$options" version
 		for option in $options; do

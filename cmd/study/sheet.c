@@ -50,10 +50,11 @@ static int in_sheet_order(const void *left, const void *right)
 static void add_lines(const LtStudy *study, const json_t *ask, GArray *lines)
 {
 	const struct lt_book *book = lt_book_named(study, lt_get_string(ask, "schema"));
-	const json_t *rows = book ? json_object_get(ask, "rows") : NULL,
-	             *draws = json_object_get(ask, "draws");
+	if (!book)
+		return;
+	const json_t *rows = json_object_get(ask, "rows"), *draws = json_object_get(ask, "draws");
 	g_autoptr(LtKeymap) new_draws = lt_keymap_new(json_array_size(draws));
-	for (size_t i = 0; book && i < json_array_size(draws); i++)
+	for (size_t i = 0; i < json_array_size(draws); i++)
 		lt_keymap_put(new_draws, lt_key_in(study->log, ask, json_array_get(draws, i)),
 		    GSIZE_TO_POINTER(book->sizes.requested + i + 1));
 	LT_EACH (row, rows) {

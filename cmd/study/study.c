@@ -157,7 +157,7 @@ static void explain_fresh_draws(const LtStudy *study, const struct lt_book *book
 
 static void update(LtStudy *study, bool scanned)
 {
-	g_autofree const struct lt_draws **old = g_new(const struct lt_draws *, study->books->len);
+	g_autofree const struct lt_draws **old = g_new0(const struct lt_draws *, study->books->len);
 	for (guint b = 0; b < study->books->len; b++)
 		old[b] = ((const struct lt_book *)study->books->pdata[b])->sample;
 	lt_settle_samples(study, scanned);

@@ -12,6 +12,13 @@ char *lt_round_name(size_t round)
 	return g_strdup_printf("requests/round-%03zu.csv", round);
 }
 
+size_t lt_round_named(const char *name)
+{
+	size_t round = g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
+	g_autofree char *usual = lt_round_name(round);
+	return g_str_equal(name, usual) ? round : 0;
+}
+
 void lt_make_folder(const LtConfig *config, const char *name)
 {
 	g_autofree char *path = lt_config_path(config, name);
@@ -43,10 +50,11 @@ static int in_sheet_order(const void *left, const void *right)
 static void add_lines(const LtStudy *study, const json_t *ask, GArray *lines)
 {
 	const struct lt_book *book = lt_book_named(study, lt_get_string(ask, "schema"));
-	const json_t *rows = book ? json_object_get(ask, "rows") : NULL,
-	             *draws = json_object_get(ask, "draws");
+	if (!book)
+		return;
+	const json_t *rows = json_object_get(ask, "rows"), *draws = json_object_get(ask, "draws");
 	g_autoptr(LtKeymap) new_draws = lt_keymap_new(json_array_size(draws));
-	for (size_t i = 0; book && i < json_array_size(draws); i++)
+	for (size_t i = 0; i < json_array_size(draws); i++)
 		lt_keymap_put(new_draws, lt_key_in(study->log, ask, json_array_get(draws, i)),
 		    GSIZE_TO_POINTER(book->sizes.requested + i + 1));
 	LT_EACH (row, rows) {

@@ -110,8 +110,13 @@ static GPtrArray *rows_of_schema(const LtResponses *responses, const char *schem
 		else if (g_hash_table_add(seen, (char *)response->schema))
 			g_ptr_array_add(others, (char *)response->schema);
 	}
-	if (rows->len == 0 && others->len > 0 && !may_lack) {
-		if (others->len > 1 || !g_str_equal(schema, LT_DEFAULT_SCHEMA))
+	/* A blank sample that names no schema may come with answers that name one. */
+	bool adopts = others->len == 1 && g_str_equal(schema, LT_DEFAULT_SCHEMA);
+	for (guint i = 0; adopts && i < rows->len; i++)
+		adopts = ((const struct lt_response *)rows->pdata[i])->kind == LT_NO_LABEL;
+	if ((adopts || rows->len == 0) && others->len > 0 && !may_lack) {
+		g_ptr_array_set_size(rows, 0);
+		if (!adopts)
 			lt_die("%s: no labels are for the schema %s; they are for %s; see --schema",
 			    g_array_index(responses->rows, struct lt_response, 0).file, lt_q(schema),
 			    lt_q_list(others));

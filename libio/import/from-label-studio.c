@@ -42,10 +42,7 @@ static bool write_answer(struct lt_worker *worker, struct lt_cells cells, struct
 	for (const struct lt_mark *mark = run.first; mark != run.end; mark++)
 		if (!lt_add_mark(worker, mark, error))
 			return false;
-	cells.of[LT_LABEL] = lt_answer_end(&worker->answer, worker->asked->sets);
-	if (cells.of[LT_LABEL].type == LT_ABSENT)
-		lt_note(worker,
-		    "nothing is marked, so a row has no label; if that means that nothing applies, add --sets");
+	cells.of[LT_LABEL] = lt_worker_label(worker);
 	if (worker->importer->predicts && cells.of[LT_CONFIDENCE].type == LT_ABSENT)
 		cells.of[LT_CONFIDENCE] = lowest_score(worker, run);
 	lt_put_cells(worker, &cells);

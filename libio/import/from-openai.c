@@ -28,7 +28,9 @@ static bool has_failed(struct lt_worker *worker, struct lt_value line, struct lt
 	struct lt_value failure = lt_value_member(line, "error"),
 	                status = lt_value_member(lt_value_member(line, "response"), "status_code");
 	failure = lt_value_is_null(failure) ? lt_value_member(body, "error") : failure;
-	if (lt_value_is_null(failure) && (lt_value_is_null(status) || lt_value_says(status, "200")))
+	double code;
+	if (lt_value_is_null(failure) &&
+	    (lt_value_is_null(status) || (lt_parse_number(lt_value_raw(status), &code) && code == 200)))
 		return false;
 	struct lt_text cause = lt_worker_name(worker, lt_value_member(failure, "code")).text;
 	cause = cause.length ? cause : lt_worker_name(worker, status).text;

@@ -52,12 +52,15 @@ static void add_flat(struct lt_worker *worker, struct lt_text column, struct lt_
 	    (struct lt_potato_entry){ scheme, lt_text_after(column, scheme.length + (dot < end)), value });
 }
 
-static bool is_machine(struct lt_worker *worker, struct lt_cell origin)
+static bool read_origin(struct potato_row *read, struct lt_cell origin, GError **error)
 {
+	struct lt_worker *worker = read->worker;
 	struct lt_value object;
 	if (origin.type == LT_LITERAL && !lt_parse_value(&worker->inner, origin.text, &object))
 		origin.text = lt_value_raw(lt_value_member(object, "kind"));
-	return origin.text.length > 0 && !lt_text_is(origin.text, "human");
+	read->is_machine = lt_text_is(origin.text, "llm") || lt_text_is(origin.text, "tool");
+	return read->is_machine || origin.text.length == 0 || lt_text_is(origin.text, "human") ||
+	    lt_refuse(worker, LT_NO_VALUE, error, "'annotator_origin' must be human, tool or llm");
 }
 
 static bool read_column(struct potato_row *read, struct lt_text name, struct lt_cell cell, GError **error)
@@ -67,7 +70,7 @@ static bool read_column(struct potato_row *read, struct lt_text name, struct lt_
 	if (lt_text_is(name, "user_id"))
 		read->user = (struct lt_cell){ cell.text, LT_STRING };
 	else if (lt_text_is(name, "annotator_origin"))
-		read->is_machine = is_machine(worker, cell);
+		return read_origin(read, cell, error);
 	else if (is_nested && lt_text_is(name, "labels"))
 		return add_nested(worker, cell.text, error);
 	else if (is_nested && !lt_text_is(cell.text, "{}"))
@@ -97,10 +100,7 @@ static bool write_schemes(struct lt_worker *worker, struct lt_cells cells, GErro
 	if (worker->out->len > before)
 		return true;
 	lt_answer_begin(&worker->answer);
-	cells.of[LT_LABEL] = lt_answer_end(&worker->answer, worker->asked->sets);
-	if (!worker->asked->sets)
-		lt_note(worker,
-		    "nothing is marked, so a row has no label; if that means that nothing applies, add --sets");
+	cells.of[LT_LABEL] = lt_worker_label(worker);
 	lt_put_cells(worker, &cells);
 	return true;
 }

@@ -1,11 +1,13 @@
 /* A table with a row for each item, and a column for each annotator or model. */
 #include "libio/import/importer.h"
 
-struct wide {
-	GHashTable *named;  /* the names from --answer-columns, interned; NULL if it was not given */
-	GHashTable *copied; /* the interned names of the columns that are written beside each answer */
-	GPtrArray *taken;   /* those of the columns of answers that have been met */
-};
+static bool lists(const GPtrArray *names, struct lt_text name)
+{
+	for (guint i = 0; i < names->len; i++)
+		if (lt_same_name(name, lt_text_of(names->pdata[i])))
+			return true;
+	return false;
+}
 
 static bool has_role_name(struct lt_text name)
 {
@@ -20,12 +22,11 @@ static bool is_written_apart(const struct lt_column *column)
 	return column->role == LT_ID || column->role == LT_SCHEMA || column->role == LT_UNNAMED;
 }
 
-static bool holds_answers(const struct wide *wide, const struct lt_column *column)
+static bool holds_answers(const GPtrArray *named, const struct lt_column *column)
 {
 	if (is_written_apart(column))
 		return false;
-	return wide->named ? g_hash_table_contains(wide->named, column->name.at)
-	                   : !has_role_name(column->name);
+	return named ? lists(named, column->name) : !has_role_name(column->name);
 }
 
 static bool check_named(
@@ -33,7 +34,7 @@ static bool check_named(
 {
 	const GPtrArray *named = importer->asked->answer_columns;
 	for (guint i = 0; named && i < named->len; i++) {
-		if (g_ptr_array_find((GPtrArray *)names, g_intern_string(named->pdata[i]), NULL))
+		if (lists(names, lt_text_of(named->pdata[i])))
 			continue;
 		g_autofree char *name = lt_quote(lt_text_of(named->pdata[i]));
 		return lt_fail(error, "%s: --answer-columns: there is no column %s", file, name);
@@ -45,7 +46,6 @@ static bool check_named(
 static bool begin(struct lt_importer *importer, const LtTable *table, GError **error)
 {
 	static const char *const reserved[] = { "id", "label", "annotator", "source", "confidence", NULL };
-	const struct wide *wide = importer->state;
 	const GArray *columns = lt_table_columns(table);
 	unsigned roles = LT_HAS(importer->predicts ? LT_SOURCE : LT_ANNOTATOR);
 	for (guint i = 0; i < columns->len; i++)
@@ -55,10 +55,8 @@ static bool begin(struct lt_importer *importer, const LtTable *table, GError **e
 	for (guint i = 0; i < columns->len; i++) {
 		struct lt_column column = g_array_index(columns, struct lt_column, i);
 		column.role = is_written_apart(&column) ? column.role : LT_FIELD;
-		if (column.role == LT_FIELD && !holds_answers(wide, &column)) {
-			lt_writer_copy(importer->writer, &column, reserved);
-			g_hash_table_add(wide->copied, (char *)column.name.at);
-		}
+		if (column.role == LT_FIELD && !holds_answers(importer->asked->answer_columns, &column))
+			lt_copy_column(importer, &column, reserved);
 	}
 	return lt_begin_rows(importer, error);
 }
@@ -79,7 +77,7 @@ static const struct verdict *judge_columns(struct lt_worker *worker, const struc
 	for (size_t i = 0; i < row->count; i++)
 		if (verdicts[i].name != row->columns[i].name.at)
 			verdicts[i] = (struct verdict){ row->columns[i].name.at,
-				holds_answers(worker->importer->state, &row->columns[i]) };
+				holds_answers(worker->asked->answer_columns, &row->columns[i]) };
 	return verdicts;
 }
 
@@ -133,38 +131,28 @@ static bool convert(struct lt_worker *worker, const struct lt_row *row, GError *
 static bool end(struct lt_worker *worker, const LtTable *table, GError **error)
 {
 	const struct lt_importer *importer = worker->importer;
-	const struct wide *wide = importer->state;
 	const GArray *columns = lt_table_columns(table);
 	for (guint i = 0; i < columns->len; i++) {
 		const struct lt_column *column = &g_array_index(columns, struct lt_column, i);
-		if (holds_answers(wide, column)) {
-			g_ptr_array_add(wide->taken, (char *)column->name.at);
-			if (!wide->named)
+		if (holds_answers(importer->asked->answer_columns, column)) {
+			g_ptr_array_add(importer->state, (char *)column->name.at);
+			if (!importer->asked->answer_columns)
 				lt_note_when(LT_TELL_IF_SEVERAL, worker,
 				    "took %s for columns of answers; if some are not, give --answer-columns",
 				    column->name);
-		} else if (!is_written_apart(column) &&
-		    !g_hash_table_contains(wide->copied, column->name.at)) {
-			lt_note_on(worker, "left out the column %s, which the first rows lack", column->name);
+		} else if (!is_written_apart(column)) {
+			lt_note_unless_copied(worker, column);
 		}
 	}
 	return importer->files_opened < importer->files->len ||
-	    check_named(importer, worker->file, wide->taken, error);
+	    check_named(importer, worker->file, importer->state, error);
 }
 
 bool lt_from_wide(struct lt_importer *importer, GError **error)
 {
-	const GPtrArray *names = importer->asked->answer_columns;
-	g_autoptr(GHashTable) named = names ? g_hash_table_new(NULL, NULL) : NULL,
-	                      copied = g_hash_table_new(NULL, NULL);
-	g_autoptr(GPtrArray) taken = g_ptr_array_new();
-	for (guint i = 0; names && i < names->len; i++)
-		g_hash_table_add(named, (char *)g_intern_string(names->pdata[i]));
-	struct wide wide = { named, copied, taken };
+	g_autoptr(GPtrArray) taken = importer->state =
+	    g_ptr_array_new(); /* the names of the columns of answers */
 	struct lt_table_format format = { importer->asked->reading, false, begin, convert, end };
 	format.reading.kind = LT_ITEMS;
-	importer->state = &wide;
-	bool ok = lt_read_all_tables(importer, &format, error);
-	importer->state = NULL;
-	return ok;
+	return lt_read_all_tables(importer, &format, error);
 }

@@ -52,7 +52,9 @@ bool lt_import(const struct lt_import *asked, const GPtrArray *files, GPtrArray 
 		[LT_TO_LABEL_STUDIO] = lt_to_label_studio,
 	};
 	g_autofree struct lt_worker **workers = g_new(struct lt_worker *, asked->threads);
-	struct lt_importer importer = { asked, files, asked->as == LT_AS_PREDICTIONS, .workers = workers };
+	g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
+	struct lt_importer importer = { asked, files, asked->as == LT_AS_PREDICTIONS, .copied = copied,
+		.workers = workers };
 	for (size_t i = 0; i < asked->threads; i++)
 		workers[i] = lt_worker_new(&importer);
 	bool ok = conversions[asked->conversion](&importer, error);

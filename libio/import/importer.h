@@ -12,8 +12,9 @@
 struct lt_importer {
 	const struct lt_import *asked;
 	const GPtrArray *files;
-	bool predicts;    /* the output is a table of predictions */
-	LtWriter *writer; /* NULL until the rows begin */
+	bool predicts;      /* the output is a table of predictions */
+	LtWriter *writer;   /* NULL until the rows begin */
+	GHashTable *copied; /* the interned names of the input's columns that it copies */
 	struct lt_worker **workers;
 	size_t files_opened;
 	enum lt_format table_format; /* of the table that is being read */
@@ -49,6 +50,9 @@ struct lt_cell lt_worker_cell(struct lt_worker *worker, struct lt_value value);
 
 /* As text, which ids are. Absent unless the value is a string or a number. */
 struct lt_cell lt_worker_name(struct lt_worker *worker, struct lt_value value);
+
+/* Ends the worker's answer, with a note if that leaves no label. */
+struct lt_cell lt_worker_label(struct lt_worker *worker);
 
 /* The line of a value, or of the record if there is none. */
 size_t lt_worker_line(struct lt_worker *worker, struct lt_value value);
@@ -112,6 +116,11 @@ struct lt_table_format {
 	bool (*end)(struct lt_worker *worker, const LtTable *table, GError **error);
 };
 bool lt_read_all_tables(struct lt_importer *importer, const struct lt_table_format *format, GError **error);
+
+/* As lt_writer_copy. Rows are streamed, so a column that turns up later can only be noted. */
+void lt_copy_column(
+    const struct lt_importer *importer, const struct lt_column *column, const char *const *reserved);
+void lt_note_unless_copied(struct lt_worker *worker, const struct lt_column *column);
 
 /* A cell of a table's row that is not LT_ESCAPED, and has no space around it. */
 struct lt_cell lt_plain_cell(struct lt_worker *worker, const struct lt_cell *cell);

@@ -2,12 +2,14 @@
 
 #include "libio/import/label-studio.h"
 
-static bool find_shape(struct lt_value value, enum lt_shape *shape)
+/* A result of type `labels` may be on any kind of region, and only its keys tell which. */
+static bool find_shape(struct lt_value value, struct lt_text type, enum lt_shape *shape)
 {
-	if (lt_value_member(value, "height").in)
+	if (lt_value_says(lt_value_member(value, "closed"), "false"))
+		return false;
+	if (lt_text_starts(type, "rectangle") || lt_value_member(value, "height").in)
 		*shape = LT_BOX;
-	else if (lt_value_member(value, "points").in &&
-	    !lt_value_says(lt_value_member(value, "closed"), "false"))
+	else if (lt_text_starts(type, "polygon") || lt_value_member(value, "points").in)
 		*shape = LT_POLYGON;
 	else if (lt_value_is(lt_value_member(value, "start"), JSMN_PRIMITIVE))
 		*shape = LT_SEGMENT;
@@ -43,7 +45,7 @@ static bool recognize(struct lt_mark *mark, struct lt_value type)
 		return false;
 	mark->classes = classes_of(mark->value, type);
 	if (is_among(type, of_regions))
-		return mark->is_shape = find_shape(mark->value, &mark->shape);
+		return mark->is_shape = find_shape(mark->value, lt_value_raw(type), &mark->shape);
 	/* A choice about one region repeats the region's place beside it. */
 	return is_among(type, of_items) && mark->classes.in && !lt_value_member(mark->value, "x").in &&
 	    !lt_value_member(mark->value, "points").in && !lt_value_member(mark->value, "start").in;
@@ -115,7 +117,9 @@ static const char *place_in_image(struct lt_worker *worker, const struct lt_mark
 	bool fractions = worker->asked->fractions;
 	double size[2] = { 1, 1 }, degrees = 0;
 	bool is_turned = mark->shape == LT_BOX &&
-	    lt_value_number(lt_value_member(mark->value, "rotation"), &degrees) && degrees != 0;
+	    lt_value_number(lt_value_member(mark->value, "rotation"), &degrees) && degrees != 0 &&
+	    g_array_index(figures, struct lt_figure, 2).number >= 0 &&
+	    g_array_index(figures, struct lt_figure, 3).number >= 0;
 	if ((is_turned || !fractions) &&
 	    !(lt_value_number(lt_value_member(mark->result, "original_width"), &size[0]) &&
 	        lt_value_number(lt_value_member(mark->result, "original_height"), &size[1]) && size[0] > 0 &&

@@ -8,6 +8,15 @@ static bool is_any_of(struct lt_text text, const char *const *words)
 	return false;
 }
 
+/* A chosen option's value is its name. Saved again by pandas, 4 is 4.0. */
+static bool repeats_name(const struct lt_potato_entry *entry)
+{
+	double name, value;
+	return lt_text_equal(entry->name, entry->value.text) ||
+	    (lt_parse_number(entry->name, &name) && lt_parse_number(entry->value.text, &value) &&
+	        name == value);
+}
+
 static struct lt_value either(struct lt_value object, const char *key, const char *other_key)
 {
 	struct lt_value value = lt_value_member(object, key);
@@ -103,7 +112,7 @@ bool lt_write_potato_scheme(struct lt_worker *worker, struct lt_cells cells,
 			lt_note_on(worker, "left out a scheme's %s", name);
 		} else if (name.length == 0) {
 			settled = entry->value;
-		} else if (lt_text_equal(name, value) || is_any_of(value, chosen)) {
+		} else if (repeats_name(entry) || is_any_of(value, chosen)) {
 			lt_answer_add_class(answer, (struct lt_cell){ name, LT_STRING });
 		} else if (is_any_of(name, holders)) {
 			lt_answer_add_class(answer, entry->value);

@@ -43,3 +43,16 @@ bool lt_read_all_tables(struct lt_importer *importer, const struct lt_table_form
 	}
 	return true;
 }
+
+void lt_copy_column(
+    const struct lt_importer *importer, const struct lt_column *column, const char *const *reserved)
+{
+	lt_writer_copy(importer->writer, column, reserved);
+	g_hash_table_add(importer->copied, (char *)column->name.at);
+}
+
+void lt_note_unless_copied(struct lt_worker *worker, const struct lt_column *column)
+{
+	if (!g_hash_table_contains(worker->importer->copied, column->name.at))
+		lt_note_on(worker, "left out the column %s, which the first rows lack", column->name);
+}

@@ -250,6 +250,10 @@ bool lt_splitter_next(LtSplitter *splitter, struct lt_batch *batch, GError **err
 	splitter->line += lt_count_byte(batch->block.text, '\n');
 	if (batch->block.text.length > 0)
 		return true;
+	/* Text in UTF-16 stops the splitter at its first NUL. */
+	if (stop && bytes->str[0] == '\0')
+		return lt_check_utf8(&(struct lt_layout){ .file = name },
+		    (struct lt_block){ { bytes->str, 1 }, splitter->line }, error);
 	if (stop || splitter->depth > 0)
 		return lt_fail(error, "%s:%zu: %s", name, splitter->line, stop ? stop : starved);
 	return !splitter->has_value && lt_fail(error, "%s: the file is empty", name);

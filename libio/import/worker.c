@@ -73,6 +73,15 @@ struct lt_cell lt_plain_cell(struct lt_worker *worker, const struct lt_cell *cel
 	return (struct lt_cell){ lt_text_trim(cell->text), cell->type };
 }
 
+struct lt_cell lt_worker_label(struct lt_worker *worker)
+{
+	struct lt_cell label = lt_answer_end(&worker->answer, worker->asked->sets);
+	if (label.type == LT_ABSENT)
+		lt_note(worker,
+		    "nothing is marked, so a row has no label; if that means that nothing applies, add --sets");
+	return label;
+}
+
 /* Few records need their line, so lines are counted on demand. */
 size_t lt_worker_line(struct lt_worker *worker, struct lt_value value)
 {

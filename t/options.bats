@@ -4,7 +4,7 @@
 load helpers
 
 programs=(lt-sample lt-split lt-resolve lt-scan lt-calibrate lt-certify lt-ppi lt-alttest lt-dist lt-budget lt-export lt-cert-report
-	lt-looks)
+	lt-looks lt-import)
 
 @test "--help has an example, and --version the version" {
 	for program in "${programs[@]}"; do

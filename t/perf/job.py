@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 SAMPLE_SIZE = 600
 SEED = 7
@@ -39,6 +39,11 @@ class Corpus(NamedTuple):
     def index(self) -> str:
         return str(self.folder / "predictions.index")
 
+    @property
+    def foreign(self) -> str:
+        """The only file in the corpus of a Foreign."""
+        return str(self.folder / "foreign")
+
 
 class Shape(NamedTuple):
     """The dimensions of a corpus and of the answers to a sample of it."""
@@ -59,6 +64,19 @@ class Shape(NamedTuple):
         return self._replace(
             items=5000, sampled=400, classes=min(self.classes, 20), groups=8, people=min(self.people, 10)
         )
+
+
+class Foreign(NamedTuple):
+    """A file in another tool's format, which stands in place of a Shape."""
+
+    write: Callable[[TextIO, int], None]  # about so many bytes
+    kilobytes: int = 500_000
+
+    def tenth(self) -> "Foreign":
+        return self._replace(kilobytes=self.kilobytes // 10)
+
+    def small(self) -> "Foreign":
+        return self._replace(kilobytes=200)
 
 
 MANY_ROWS = Shape(5_000_000, 2000)
@@ -84,7 +102,7 @@ class Job(NamedTuple):
     # The property of Corpus that names our input.
     reads: str = "predictions"
     # A job with a shape has one peer. It runs at that size, a tenth of it and a small one, whatever --rows says.
-    shape: Shape | None = None
+    shape: Shape | Foreign | None = None
 
 
 def all_jobs() -> list[tuple[str, Job]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from job import SEED, Corpus, Shape
+from job import SEED, Corpus, Foreign, Shape
 
 
 def named(prefix: str, numbers: np.ndarray, digits: int) -> pl.Series:
@@ -51,8 +51,21 @@ def write(corpus: Corpus, shape: Shape) -> None:
     unfinished.rename(corpus.answers)
 
 
-def prepare(folder: Path, shape: Shape) -> Corpus:
+def prepare_foreign(folder: Path, foreign: Foreign) -> Corpus:
+    corpus = Corpus(folder / f"{foreign.write.__name__}-{foreign.kilobytes}", "csv")
+    if not Path(corpus.foreign).exists():
+        corpus.folder.mkdir(parents=True, exist_ok=True)
+        unfinished = corpus.folder / "unfinished"
+        with unfinished.open("w") as file:
+            foreign.write(file, 1000 * foreign.kilobytes)
+        unfinished.rename(corpus.foreign)
+    return corpus
+
+
+def prepare(folder: Path, shape: Shape | Foreign) -> Corpus:
     """The files are kept from run to run."""
+    if isinstance(shape, Foreign):
+        return prepare_foreign(folder, shape)
     corpus = Corpus(folder / "-".join(str(int(size)) for size in shape), "csv")
     if not Path(corpus.answers).exists():
         if shape.items >= 1_000_000:

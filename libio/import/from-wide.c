@@ -150,8 +150,8 @@ static bool end(struct lt_worker *worker, const LtTable *table, GError **error)
 
 bool lt_from_wide(struct lt_importer *importer, GError **error)
 {
-	g_autoptr(GPtrArray) taken = importer->state =
-	    g_ptr_array_new(); /* the names of the columns of answers */
+	g_autoptr(GPtrArray) taken = g_ptr_array_new(); /* the names of the columns of answers */
+	importer->state = taken;
 	struct lt_table_format format = { importer->asked->reading, false, begin, convert, end };
 	format.reading.kind = LT_ITEMS;
 	return lt_read_all_tables(importer, &format, error);

@@ -49,7 +49,7 @@ static inline bool lt_value_is_null(struct lt_value value)
 /* The elements of an array or the keys of an object; 0 for anything else. */
 static inline size_t lt_value_size(struct lt_value value)
 {
-	return lt_value_is(value, JSMN_ARRAY) || lt_value_is(value, JSMN_OBJECT)
+	return value.in && (lt_value_is(value, JSMN_ARRAY) || lt_value_is(value, JSMN_OBJECT))
 	    ? (size_t)value.in->json.tokens[value.at].size
 	    : 0;
 }

@@ -9,6 +9,14 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static GStringChunk *column_names;
+
+/* In place of GLib's, which would keep every input's names, and leaks its table on purpose as that grows. */
+const char *g_intern_string(const char *string)
+{
+	return g_string_chunk_insert_const(column_names, string);
+}
+
 static void check_written(int fd, bool is_one_value)
 {
 	size_t length = (size_t)lseek(fd, 0, SEEK_END);
@@ -39,6 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct lt_file file = { (char *)"input", memfd_create("input", 0), 0 };
 	g_assert_true(lt_write_fully(file.fd, (const char *)data + 2, size - 2));
 
+	column_names = g_string_chunk_new(1024);
 	unsigned flags = data[1];
 	struct lt_naming naming = { .name[LT_ID] = flags & 1 ? "item" : NULL };
 	g_autoptr(LtOutput) output = lt_output_open(NULL, NULL);
@@ -65,5 +74,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (ok)
 		check_written(written, asked.conversion == LT_TO_LABEL_STUDIO);
 	close(file.fd);
+	g_string_chunk_free(column_names);
 	return 0;
 }

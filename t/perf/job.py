@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 SAMPLE_SIZE = 600
 SEED = 7
@@ -38,6 +38,11 @@ class Corpus(NamedTuple):
     @property
     def index(self) -> str:
         return str(self.folder / "predictions.index")
+
+    @property
+    def foreign(self) -> str:
+        """The only file in the corpus of a Foreign."""
+        return str(self.folder / "foreign")
 
 
 class Shape(NamedTuple):
@@ -74,6 +79,19 @@ class Scene(NamedTuple):
         return self._replace(boxes=20)
 
 
+class Foreign(NamedTuple):
+    """A file in another tool's format, which stands in place of a Shape."""
+
+    write: Callable[[TextIO, int], None]  # about so many bytes
+    kilobytes: int = 500_000
+
+    def tenth(self) -> "Foreign":
+        return self._replace(kilobytes=self.kilobytes // 10)
+
+    def small(self) -> "Foreign":
+        return self._replace(kilobytes=200)
+
+
 MANY_ROWS = Shape(5_000_000, 2000)
 MANY_ROWS_PANEL = Shape(5_000_000, 2000, people=10, answers_per_item=5, probabilities=True)
 MANY_GROUPS = Shape(1_000_000, 50_000, groups=1000)
@@ -97,7 +115,7 @@ class Job(NamedTuple):
     # The property of Corpus that names our input.
     reads: str = "predictions"
     # A job with a shape has one peer. It runs at that size, a tenth of it and a small one, whatever --rows says.
-    shape: Shape | Scene | None = None
+    shape: Shape | Scene | Foreign | None = None
 
 
 def all_jobs() -> list[tuple[str, Job]]:

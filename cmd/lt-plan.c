@@ -12,7 +12,8 @@ int main(int argc, char **argv)
 		LT_FLAG("init", &init, "Write a first config for the predictions, to -o"),
 		LT_OPTION(
 		    "error", 0, &error, "With --init: the share of accepted labels that may be wrong", "E"),
-		LT_OPTION("seed", 0, &seed, "With --init: fixes the random order (default 0)", "S"),
+		LT_OPTION("seed", 0, &seed,
+		    "With --init: fixes the random order (default: by the predictions)", "S"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const struct lt_program program = {
@@ -32,7 +33,8 @@ int main(int argc, char **argv)
 			    "give --error, the share of accepted labels that may be wrong, such as --error 0.05");
 		if (!options->output)
 			lt_die("give -o, the config to write");
-		lt_write_first_config(options, target, lt_count_option("seed", seed, 0, UINT64_MAX, 0));
+		uint64_t chosen = lt_count_option("seed", seed, 0, UINT64_MAX, 0);
+		lt_write_first_config(options, target, seed ? &chosen : NULL);
 		return 0;
 	}
 	if (!options->config)

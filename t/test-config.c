@@ -264,7 +264,7 @@ static const LtConfig *init(const char *predictions, const char *path, struct lt
 		.threads = 1,
 		.scheme = scheme,
 		.schemes = schemes };
-	lt_write_first_config(&options, 0.05, UINT64_MAX);
+	lt_write_first_config(&options, 0.05, &(uint64_t){ UINT64_MAX });
 	return lt_config_read(path);
 }
 

@@ -137,7 +137,7 @@ static LtIndex *scan_predictions(struct lt_options *options)
 	return index;
 }
 
-void lt_write_first_config(struct lt_options *options, double error, uint64_t seed)
+void lt_write_first_config(struct lt_options *options, double error, const uint64_t *seed)
 {
 	refuse_to_replace(options->output);
 	g_autofree char *folder = g_path_get_dirname(options->output ? options->output : "-");
@@ -149,7 +149,12 @@ void lt_write_first_config(struct lt_options *options, double error, uint64_t se
 
 	g_autoptr(GString) out =
 	    g_string_new("# labeltest-study(5) has every key. Paths are relative to this file.\n");
-	g_string_append_printf(out, "seed: %" PRIu64 "    # fixed by the first run\n", seed);
+	/* Not lt-sample's default, or the first draws would be a pilot's, on which the prompt may have been
+	 * tuned. */
+	uint64_t own_seed =
+	    1000 + ((const struct lt_stream *)index->streams->pdata[0])->tally.digest[0] % 999000;
+	g_string_append_printf(
+	    out, "seed: %" PRIu64 "    # fixed by the first run\n", seed ? *seed : own_seed);
 	append_reading(out, options);
 	g_string_append(out, "\nannotation_schemes:\n");
 	for (guint i = 0; i < schemas->len; i++)

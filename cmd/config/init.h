@@ -4,7 +4,8 @@
 
 #include "cmd/core/options.h"
 
-/* Scans options->files, and writes a commented config to options->output, which must not exist yet. */
-void lt_write_first_config(struct lt_options *options, double error, uint64_t seed);
+/* Scans options->files, and writes a commented config to options->output, which must not exist yet. Without a
+ * seed, one is made from the predictions. */
+void lt_write_first_config(struct lt_options *options, double error, const uint64_t *seed);
 
 #endif

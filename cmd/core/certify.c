@@ -1,6 +1,7 @@
 /* Running the test of a rule. */
 #include "cmd/core/risk.h"
 #include "cmd/core/sample-check.h"
+#include "libio/pipeline.h"
 #include "libio/report/report.h"
 
 enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted)
@@ -30,6 +31,7 @@ struct member {
 	LtJudge *judge;
 	LtEvidence *evidence;
 	struct lt_risk risk;
+	bool ran;
 	double coverage_alone; /* NaN unless it would pass but for the others */
 };
 
@@ -61,7 +63,13 @@ static void gather(struct member *member, const LtJoin *join, const LtCascade *c
 	member->coverage_alone = NAN;
 }
 
-static void test(struct member *members, size_t place, struct lt_shared_rule *rule)
+struct testing {
+	struct member *members;
+	const struct lt_shared_rule *rule;
+	size_t threads;
+};
+
+static void test(struct member *members, size_t place, const struct lt_shared_rule *rule)
 {
 	struct member *member = &members[place];
 	struct lt_risk *risk = &member->risk;
@@ -75,8 +83,7 @@ static void test(struct member *members, size_t place, struct lt_shared_rule *ru
 			    (struct lt_partner){ members[i].risk.contract.error,
 				    members[i].risk.contract.alpha, &members[i].evidence->sample };
 	lt_need_memory(lt_selective_risk(&shared, &evidence->corpus, &evidence->sample, &risk->verdict));
-	rule->ran = lt_verdict_ran(&shared, &risk->verdict);
-	rule->choice = risk->verdict.choice;
+	member->ran = lt_verdict_ran(&shared, &risk->verdict);
 	if (rule->count == 1 || risk->verdict.outlook.status == LT_MET)
 		return;
 
@@ -86,9 +93,16 @@ static void test(struct member *members, size_t place, struct lt_shared_rule *ru
 	lt_need_memory(lt_selective_risk(&risk->contract, &evidence->corpus, &evidence->sample, &alone));
 	if (alone.outlook.status != LT_MET)
 		risk->verdict.outlook = alone.outlook;
-	else if (rule->ran)
+	else
 		member->coverage_alone = lt_risk_share(risk, lt_accepted(&alone, SIZE_MAX).items);
 	lt_verdict_free(&alone);
+}
+
+static void test_some(void *data, size_t thread)
+{
+	const struct testing *testing = data;
+	for (size_t i = thread; i < testing->rule->count; i += testing->threads)
+		test(testing->members, i, testing->rule);
 }
 
 /* The first that fails alone; or if they fail only together, the strictest. */
@@ -115,8 +129,10 @@ static json_t *result_of(
 	          "Alone, it would accept %s of the corpus at an error of %s. But it shares its rule with contract %s, which blocks it, so no machine label is accepted.",
 	          lt_format_percent(member->coverage_alone).text, lt_format_term(contract->error).text,
 	          blocker->contract->id);
+	/* A test that could not run spends no look, so nothing is met by it. */
 	if (is_blocked)
-		risk->verdict.outlook = (struct lt_outlook){ LT_MET, LT_NO_OBSTACLE, NAN, 0, NAN };
+		risk->verdict.outlook = (struct lt_outlook){ member->ran ? LT_MET : LT_INSUFFICIENT,
+			LT_NO_OBSTACLE, NAN, 0, NAN };
 	const struct lt_result result = { .contract = contract->id,
 		.kind = lt_kind_names[contract->kind],
 		.schema = join->schema,
@@ -139,8 +155,10 @@ json_t *lt_certify(const LtJoin *join, struct lt_shared_rule *rule)
 		gather(&members[i], join, cascade, rule, i);
 	LtSampleCheck *check =
 	    lt_begin_sample_check(members[0].evidence, join->people, join->options->threads);
-	for (size_t i = 0; i < rule->count; i++)
-		test(members, i, rule);
+	struct testing testing = { members, rule, MIN(rule->count, join->options->threads) };
+	lt_in_parallel(testing.threads, test_some, &testing);
+	rule->ran = members->ran;
+	rule->choice = members->risk.verdict.choice;
 	g_autoptr(GPtrArray) doubts = g_ptr_array_new_with_free_func(g_free);
 	lt_end_sample_check(check, doubts);
 

@@ -16,8 +16,10 @@ static json_t *untested_items(const LtPeople *people)
 }
 
 /* The body of an entry for a new test. Sets `event`. */
-static json_t *run_test(const LtExamination *examination, size_t draws, size_t rung, const char **event)
+static json_t *run_test(
+    const LtExamination *examination, const struct lt_decision *decision, const char **event)
 {
+	size_t draws = decision->draws, rung = decision->rung;
 	const struct lt_docket *docket = &examination->sorted;
 	enum lt_schedule schedule = examination->situation.schedule;
 	size_t count = docket->contracts->len;
@@ -27,7 +29,7 @@ static json_t *run_test(const LtExamination *examination, size_t draws, size_t r
 		struct lt_spending spending =
 		    lt_spending_of(examination->of_kind, examination->lineages->pdata[i]);
 		struct lt_level level = lt_spend(&spending, schedule, examination->ground->sample, rung);
-		alphas[i] = level.share * (1 - lt_docket_at(docket, i)->confidence);
+		alphas[i] = decision->portion * level.share * (1 - lt_docket_at(docket, i)->confidence);
 		looks[i] = level.look;
 	}
 	struct lt_hearing hearing = { .alphas = alphas };
@@ -173,15 +175,22 @@ struct lt_findings lt_examine(const struct lt_ground *ground, const struct lt_do
 		if (tests > 2 * (size_t)LT_RUNGS)
 			lt_die("%s: contract %s is due again after each test; this is a bug",
 			    lt_log_path(ground->log), lt_q(lt_docket_at(docket, 0)->id));
-		json_t *body = run_test(examination, findings.decision.draws, findings.decision.rung, &event);
+		json_t *body = run_test(examination, &findings.decision, &event);
 		const json_t *result = lt_logged_result(body, 0);
 		lt_append_entry(ground->log, event, body, "%s", lt_get_string(result, "statement"));
 	}
 	size_t shown = findings.decision.standing;
 	if (awaits_fresh_draws(ground, &findings))
 		shown = findings.decision.outdated;
+	/* An estimate is stale too, until a run redoes it. */
+	size_t last = examination->looks->len - 1;
+	if (shown == LT_NO_LOOK && examination->looks->len > 0 &&
+	    examination->situation.schedule == LT_ESTIMATE && docket->kind != LT_THRESHOLD_LEGACY &&
+	    g_array_index(examination->looks, struct lt_look, last).change == LT_OTHER_PREDICTIONS)
+		shown = last;
 	if (shown == LT_NO_LOOK) {
-		json_auto_t *body = run_test(examination, 0, LT_NO_RUNG, &event);
+		json_auto_t *body =
+		    run_test(examination, &(struct lt_decision){ .rung = LT_NO_RUNG, .portion = 1 }, &event);
 		findings.results = results_from(examination, body, NULL);
 		return findings;
 	}

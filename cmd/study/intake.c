@@ -84,8 +84,18 @@ static void check_ids(const LtCascade *cascade, const struct lt_book *book)
 	lt_check_ids(cascade, &(LtPeople){ .items = items });
 }
 
+static int by_key(const void *left, const void *right)
+{
+	return lt_key_compare((*(struct lt_case *const *)left)->key, (*(struct lt_case *const *)right)->key);
+}
+
 void lt_check_answers(const LtStudy *study, struct lt_book *book)
 {
+	if (book->checked_cases == book->cases->len && book->checked_index == study->predictions->indexes)
+		return;
+	book->checked_cases = book->cases->len;
+	book->checked_index = study->predictions->indexes;
+	g_ptr_array_sort(book->cases, by_key);
 	g_autoptr(LtCascade)
 	    sampled = lt_side_cascade(study->predictions, book->place, LT_SAMPLED, book->sources),
 	    gained = lt_side_cascade(study->predictions, book->place, LT_GAINED, book->sources);
@@ -108,15 +118,9 @@ void lt_check_answers(const LtStudy *study, struct lt_book *book)
 	}
 }
 
-static int by_key(const void *left, const void *right)
-{
-	return lt_key_compare((*(struct lt_case *const *)left)->key, (*(struct lt_case *const *)right)->key);
-}
-
 void lt_receive_answers(LtStudy *study, struct lt_book *book)
 {
 	json_auto_t *receipts = json_array();
-	g_ptr_array_sort(book->cases, by_key);
 	for (guint i = 0; i < book->cases->len; i++) {
 		const struct lt_case *item = book->cases->pdata[i];
 		size_t received = lt_count_of(item->received);
@@ -159,6 +163,8 @@ static void settle_case(struct lt_case *item, LtJudge *judge)
 	    lt_answers_to_test(judge, item->key, lt_answers_in(blind), lt_answers_in(now));
 	for (size_t i = 0; i < tested.count; i++)
 		lt_add_answer(&item->tested, tested.at[i]);
+	g_clear_pointer(&item->edited, g_ptr_array_unref);
+	item->edited = g_ptr_array_ref(now);
 	if (!item->final && now->len > 0)
 		item->final = g_ptr_array_ref(now);
 }

@@ -4,7 +4,8 @@
 
 #include "cmd/study/study.h"
 
-/* Finds each case's side and final answers, and dies of any answer that the study cannot take. */
+/* Sorts the cases, finds each one's side and final answers, and dies of any answer that the study cannot
+ * take. */
 void lt_check_answers(const LtStudy *study, struct lt_book *book);
 
 /* Logs the answers to requests that are new. */

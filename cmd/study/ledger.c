@@ -139,7 +139,10 @@ static void replay_results(const struct replay *replay)
 	const json_t *entry = replay->entry, *tests = json_object_get(entry, "tests"),
 	             *untested = json_object_get(entry, "untested");
 	struct lt_draws *sample = sample_in(replay, entry);
-	sample->settled = MAX(sample->settled, lt_get_count(entry, "draws"));
+	if (lt_get_count(entry, "draws") >= sample->settled) {
+		sample->settled = lt_get_count(entry, "draws");
+		sample->settled_at = lt_get_count(entry, "entry");
+	}
 	LT_EACH (key, untested)
 		case_in(replay, key);
 	if (!lt_member_is(entry, "event", "look"))

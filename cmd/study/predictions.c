@@ -85,6 +85,7 @@ void lt_predictions_adopt(LtPredictions *predictions, LtIndex *index, GArray *co
 	g_clear_pointer(&predictions->index, lt_index_free);
 	g_clear_pointer(&predictions->columns, g_array_unref);
 	predictions->index = index;
+	predictions->indexes++;
 	predictions->columns = columns;
 	g_ptr_array_set_size(predictions->groups, 0);
 }

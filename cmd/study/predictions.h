@@ -17,6 +17,7 @@ typedef struct lt_predictions {
 	GPtrArray *fields; /* that something groups by */
 
 	LtIndex *index;
+	size_t indexes;    /* that it has had */
 	GArray *columns;   /* as in struct lt_scan */
 	GPtrArray *groups; /* by part: its value for each field */
 } LtPredictions;

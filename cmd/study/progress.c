@@ -2,6 +2,7 @@
 
 #include "cmd/study/samples.h"
 #include "cmd/study/view.h"
+#include "libio/number.h"
 
 struct lt_overlap lt_overlap_of(const LtStudy *study, const struct lt_book *book, bool for_comparing)
 {
@@ -38,11 +39,19 @@ static size_t blank_rows(const struct lt_book *book, const struct lt_case *item)
 	    : 0;
 }
 
+/* Whether a result has been drawn up without waiting for this draw, after it was requested. */
+static bool is_given_up(const struct lt_book *book, const struct lt_case *item)
+{
+	return item->draw > 0 && item->draw <= book->sample->settled &&
+	    (item->tested ||
+	        (item->ask && lt_get_count(item->ask->round, "entry") < book->sample->settled_at));
+}
+
 bool lt_is_awaited(const struct lt_book *book, const struct lt_case *item)
 {
 	if (blank_rows(book, item) == 0)
 		return false;
-	bool is_settled = item->draw > 0 && item->draw <= book->sample->settled;
+	bool is_settled = is_given_up(book, item);
 	if (!item->tested)
 		return !(is_settled && item->final);
 	return !is_settled && !lt_round_is_back(item->ask->rows, item->ask->blank);
@@ -122,7 +131,7 @@ void lt_measure_progress(const LtStudy *study, struct lt_book *book)
 	size_t requested = sample->cases->len, ready = requested, answered = 0;
 	for (size_t draw = requested; draw > 0; draw--) {
 		const struct lt_case *item = sample->cases->pdata[draw - 1];
-		if (draw > sample->settled && lt_needs_answer(book, item) &&
+		if (!is_given_up(book, item) && lt_needs_answer(book, item) &&
 		    (!item->tested || lt_is_awaited(book, item)))
 			ready = draw - 1;
 		answered = item->tested && !item->left ? MAX(answered, draw) : answered;
@@ -133,9 +142,14 @@ void lt_measure_progress(const LtStudy *study, struct lt_book *book)
 	if (ready == requested && ready > sample->settled && awaits_top_ups(book))
 		ready--;
 
-	size_t items = lt_get_count(sample->entry, "items"), planned = MIN(study->planned, items);
-	double affordable =
-	    ceil((double)lt_budget_left(study) / lt_answers_per_draw(lt_overlap_of(study, book, true)));
+	size_t items = lt_get_count(sample->entry, "items"),
+	       left = json_array_size(json_object_get(sample->entry, "left"));
+	/* Items that have left take up draws, but test no rule. */
+	double stretch =
+	    lt_book_has(book, LT_SELECTIVE_RISK) ? (double)items / fmax(1, (double)items - (double)left) : 1;
+	size_t planned = (size_t)fmin((double)items, ceil(lt_tidy(stretch * (double)study->planned)));
+	double affordable = ceil((double)lt_budget_left(study) * (lt_has_figures(book) ? 1 : stretch) /
+	    lt_answers_per_draw(lt_overlap_of(study, book, true)));
 	book->sizes = (struct lt_situation){ .planned = planned,
 		.items = items,
 		.ready = ready,

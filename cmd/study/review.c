@@ -21,22 +21,28 @@ static LtPeople *view(const void *data, const struct lt_contract *contract, size
 	LtPeople *people = lt_view_of(review->study, review->book, LT_SAMPLED, draws, entry);
 	if (contract->kind == LT_PPI)
 		lt_add_top_ups(review->study, review->book, people, draws);
+	if (contract->kind == LT_SELECTIVE_RISK)
+		lt_take_dev_edits(review->book, people);
 	if (!lt_has_rule(contract))
 		lt_keep_only_sample(people);
 	return people;
 }
 
-/* The caller frees the people. */
-static struct lt_ground ground_of(const LtReview *review)
+/* Also groups the index for the docket. The caller frees the people. */
+static struct lt_ground ground_of(const LtReview *review, const struct lt_docket *docket)
 {
 	const LtStudy *study = review->study;
 	const struct lt_book *book = review->book;
+	LtPeople *people = lt_view_of_requests(study, book);
+	if (docket->kind == LT_SELECTIVE_RISK)
+		lt_take_dev_edits(book, people);
+	lt_group_by(study->predictions, lt_docket_at(docket, 0)->by);
 	return (struct lt_ground){ .join = { .options = study->options,
 		                       .responses = study->responses,
 		                       .index = study->predictions->index,
 		                       .schema = book->name,
 		                       .index_schema = book->name,
-		                       .people = lt_view_of_requests(study, book) },
+		                       .people = people },
 		.log = study->log,
 		.config = study->config,
 		.contracts = book->contracts,
@@ -68,7 +74,6 @@ LtReview *lt_review_new(LtStudy *study, struct lt_book *book, const struct lt_ag
 		.dockets = lt_dockets_of(book->contracts),
 		.findings = g_array_new(FALSE, FALSE, sizeof(struct lt_findings)) };
 	g_array_set_clear_func(review->findings, clear_findings);
-	struct lt_ground ground = ground_of(review);
 	for (guint d = 0; d < review->dockets->len; d++) {
 		const struct lt_docket *docket = &g_array_index(review->dockets, struct lt_docket, d);
 		bool is_on = false;
@@ -76,10 +81,11 @@ LtReview *lt_review_new(LtStudy *study, struct lt_book *book, const struct lt_ag
 			is_on = is_on || lt_is_on(agenda, lt_docket_at(docket, i));
 		if (!is_on && docket->kind != LT_SELECTIVE_RISK)
 			continue;
+		struct lt_ground ground = ground_of(review, docket);
 		ground.may_test = is_on && agenda->may_test;
 		ground.sizes.occasion = ground.may_test ? agenda->occasion : LT_WHEN_DUE;
-		lt_group_by(study->predictions, lt_docket_at(docket, 0)->by);
 		struct lt_findings findings = lt_examine(&ground, docket, review->rule);
+		lt_people_free(ground.join.people);
 		g_array_append_val(review->findings, findings);
 		if (docket->kind == LT_SELECTIVE_RISK) {
 			review->rule_entry = findings.entry;
@@ -87,7 +93,6 @@ LtReview *lt_review_new(LtStudy *study, struct lt_book *book, const struct lt_ag
 			    all_are_met(findings.results) ? json_array_get(findings.results, 0) : NULL;
 		}
 	}
-	lt_people_free(ground.join.people);
 	lt_catch_up(study);
 	for (guint i = 0; i < review->findings->len; i++)
 		lt_amend_results(study, book, lt_findings_at(review, i));
@@ -140,15 +145,14 @@ LtPeople *lt_review_people(const LtReview *review, enum lt_side side)
 
 void lt_review_verify(const LtReview *review)
 {
-	struct lt_ground ground = ground_of(review);
 	for (guint i = 0; i < review->findings->len; i++) {
 		const struct lt_findings *findings = lt_findings_at(review, i);
 		const struct lt_contract *first = lt_docket_at(findings->docket, 0);
-		lt_group_by(review->study->predictions, first->by);
+		struct lt_ground ground = ground_of(review, findings->docket);
 		g_autofree char *fault = lt_recompute(&ground, findings, review->rule);
+		lt_people_free(ground.join.people);
 		if (fault)
 			lt_die("%s: contract %s cannot be verified: %s", lt_log_path(ground.log),
 			    lt_q(first->id), fault);
 	}
-	lt_people_free(ground.join.people);
 }

@@ -42,7 +42,8 @@ struct planning {
 	size_t dealt; /* rows so far, in all rounds: whose turn it is */
 
 	const struct lt_book *book;
-	json_t *ask; /* the one being filled */
+	json_t *ask;     /* the one being filled */
+	bool asks_again; /* about new draws that have a label from outside */
 };
 
 static void begin_ask(struct planning *planning, enum lt_purpose purpose)
@@ -99,7 +100,9 @@ static void ask_about_draw(
     struct planning *planning, const struct lt_prospect *prospect, struct lt_key key, size_t draw)
 {
 	const struct lt_case *item = lt_keymap_get(planning->book->case_at, key);
-	if (!lt_needs_answer(planning->book, item) || (item && item->tested))
+	if (item &&
+	    (item->tested ||
+	        !(lt_needs_answer(planning->book, item) || (planning->asks_again && !item->left))))
 		return;
 	struct lt_overlap overlap =
 	    lt_overlap_of(planning->study, planning->book, draw <= prospect->wanted_to_compare);
@@ -125,6 +128,22 @@ static void ask_for_top_ups(struct planning *planning, size_t draws)
 	end_ask(planning);
 }
 
+static bool is_labelled_outside(const struct lt_case *item)
+{
+	return item && item->side == LT_SAMPLED && item->final && !item->tested && !item->left && !item->draw;
+}
+
+static bool may_skip_labelled(const struct lt_book *book, const GArray *picks, size_t size)
+{
+	size_t labelled = 0, both = 0, drawn = book->sizes.requested;
+	for (guint i = 0; i < book->cases->len; i++)
+		labelled += is_labelled_outside(book->cases->pdata[i]);
+	for (size_t i = drawn; i < size; i++)
+		both += is_labelled_outside(
+		    lt_keymap_get(book->case_at, g_array_index(picks, struct lt_pick, i).key));
+	return lt_may_skip_labelled(labelled, size - drawn, both, book->sizes.items - drawn);
+}
+
 static void ask_for_draws(struct planning *planning, const struct lt_prospect *prospect)
 {
 	const struct lt_book *book = planning->book;
@@ -140,11 +159,13 @@ static void ask_for_draws(struct planning *planning, const struct lt_prospect *p
 	size_t size = book->sizes.ready < drawn ? drawn : MIN(prospect->wanted, drawn + round_size);
 	g_autoptr(GArray) picks =
 	    size > drawn && planning->budget > 0 ? lt_picks_of(planning->study, book, size) : NULL;
+	planning->asks_again = picks && !may_skip_labelled(book, picks, size);
 	for (; picks && drawn < size && planning->budget > 0; drawn++) {
 		struct lt_key key = g_array_index(picks, struct lt_pick, drawn).key;
 		add_to_ask(planning, "draws", lt_json_key(key));
 		ask_about_draw(planning, prospect, key, drawn + 1);
 	}
+	planning->asks_again = false;
 	end_ask(planning);
 	if (picks)
 		ask_for_top_ups(planning, drawn);

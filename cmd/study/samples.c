@@ -31,9 +31,9 @@ static LtKeymap *rows_to_keep(const LtStudy *study, bool look_ahead)
 		for (guint i = 0; i < book->cases->len; i++)
 			if (((struct lt_case *)book->cases->pdata[i])->ask)
 				lt_keymap_put(keep, ((struct lt_case *)book->cases->pdata[i])->key, book);
-		size_t draws = look_ahead
-		    ? lt_rung_size(LT_RUNGS - 1, study->planned, lt_items_of(study, book, LT_SAMPLED))
-		    : 0;
+		size_t draws = look_ahead ? MIN(MAX(study->planned, 2 * (size_t)book->sample->cases->len),
+		                                lt_items_of(study, book, LT_SAMPLED))
+		                          : 0;
 		g_autoptr(GArray) picks = draws ? lt_picks_of(study, book, draws) : NULL;
 		for (guint i = 0; picks && i < picks->len; i++)
 			lt_keymap_put(keep, g_array_index(picks, struct lt_pick, i).key, book);
@@ -51,21 +51,43 @@ static void scan(LtStudy *study, const struct lt_book *book, const char *corpus,
 	lt_state_scan(study->predictions, corpora, keep);
 }
 
+static bool lacks_row(const LtIndex *index, const struct lt_case *item)
+{
+	const struct lt_partition *partition = &index->partitions[lt_partition_of(item->key)];
+	size_t at =
+	    item->ask && (item->rows || item->received) ? lt_index_find(index, item->key) : partition->count;
+	return at < partition->count &&
+	    !lt_index_kept(
+	        index, item->key, lt_part_at(index, lt_entry_part(lt_partition_at(partition, at)))->stream);
+}
+
+/* A distribution takes the whole row of each draw. Labels that are not classes take that of any answer. */
+static bool keeps_needed_rows(const LtStudy *study)
+{
+	const LtIndex *index = study->predictions->index;
+	bool of_classes = true;
+	for (guint i = 0; i < index->streams->len; i++)
+		of_classes = of_classes && !((const struct lt_stream *)index->streams->pdata[i])->overflowed;
+	for (guint b = 0; b < study->books->len; b++) {
+		const struct lt_book *book = study->books->pdata[b];
+		const GPtrArray *cases = !of_classes       ? book->cases
+		    : lt_book_has(book, LT_DISTRIBUTIONAL) ? book->sample->cases
+		                                           : NULL;
+		for (guint i = 0; i < lt_count_of(cases); i++)
+			if (lacks_row(index, cases->pdata[i]))
+				return false;
+	}
+	return true;
+}
+
 bool lt_index_study(LtStudy *study)
 {
 	g_autofree const char **corpora = corpora_of(study);
-	g_autoptr(GArray) needed = g_array_new(FALSE, FALSE, sizeof(struct lt_key));
 	bool has_corpora = true;
-	for (guint b = 0; b < study->books->len; b++) {
-		const struct lt_book *book = study->books->pdata[b];
-		has_corpora = has_corpora && book->sample;
-		for (guint i = 0; i < book->cases->len; i++) {
-			const struct lt_case *item = book->cases->pdata[i];
-			if (item->ask && (item->rows || item->received))
-				g_array_append_val(needed, item->key);
-		}
-	}
-	if (has_corpora && !study->options->rescans && lt_state_load(study->predictions, corpora, needed))
+	for (guint b = 0; b < study->books->len; b++)
+		has_corpora = has_corpora && ((const struct lt_book *)study->books->pdata[b])->sample;
+	if (has_corpora && !study->options->rescans && lt_state_load(study->predictions, corpora) &&
+	    keeps_needed_rows(study))
 		return false;
 	/* It takes an index to tell which draws are to come. */
 	if (has_corpora && !study->predictions->index && study->options->needs_fields && study->writes)
@@ -93,20 +115,10 @@ static json_t *source_digests(const LtStudy *study, const struct lt_book *book)
 	return digests;
 }
 
-/* With a dev half, users tune on that, and cert stays fit to test. */
-static bool is_pooled(const LtStudy *study, const struct lt_book *book)
-{
-	bool pooled = study->config->humans.dev_fraction == 0;
-	for (guint i = 0; i < book->contracts->len; i++)
-		pooled =
-		    pooled || ((const struct lt_contract *)book->contracts->pdata[i])->method == LT_POOLED;
-	return pooled;
-}
-
 static bool may_be_tuned(const LtStudy *study, const struct lt_book *book, const struct lt_draws *sample)
 {
 	json_auto_t *now = source_digests(study, book);
-	for (guint i = 0; is_pooled(study, book) && i < book->sources->len; i++)
+	for (guint i = 0; book->is_pooled && i < book->sources->len; i++)
 		if (!lt_config_source(study->config, book->sources->pdata[i])->untuned &&
 		    !lt_same_member(now, sample->sources, book->sources->pdata[i]))
 			return true;

@@ -76,29 +76,6 @@ static json_t *setup_of(const LtPredictions *predictions, const char *const *cor
 	    "encoding", options->encoding, "whole_rows", options->needs_fields);
 }
 
-bool lt_needs_whole_rows(const LtPredictions *predictions)
-{
-	bool needs = predictions->options->needs_fields;
-	for (guint i = 0; i < predictions->index->streams->len; i++)
-		needs =
-		    needs || ((const struct lt_stream *)predictions->index->streams->pdata[i])->overflowed;
-	return needs;
-}
-
-static bool keeps_rows(const LtIndex *index, const GArray *keys)
-{
-	for (guint i = 0; i < keys->len; i++) {
-		struct lt_key key = g_array_index(keys, struct lt_key, i);
-		const struct lt_partition *partition = &index->partitions[lt_partition_of(key)];
-		size_t at = lt_index_find(index, key);
-		if (at < partition->count &&
-		    !lt_index_kept(
-		        index, key, lt_part_at(index, lt_entry_part(lt_partition_at(partition, at)))->stream))
-			return false;
-	}
-	return true;
-}
-
 static GArray *columns_in(const json_t *stored)
 {
 	GArray *columns = g_array_new(FALSE, FALSE, sizeof(struct lt_column));
@@ -109,7 +86,7 @@ static GArray *columns_in(const json_t *stored)
 	return columns;
 }
 
-bool lt_state_load(LtPredictions *predictions, const char *const *corpora, const GArray *needed)
+bool lt_state_load(LtPredictions *predictions, const char *const *corpora)
 {
 	bool trusted = predictions->options->scanned;
 	g_autofree char *path = state_path(predictions->config, CURRENT);
@@ -122,7 +99,7 @@ bool lt_state_load(LtPredictions *predictions, const char *const *corpora, const
 		return false;
 	GArray *columns = columns_in(json_object_get(index->about, "columns"));
 	lt_predictions_adopt(predictions, g_steal_pointer(&index), columns);
-	return !lt_needs_whole_rows(predictions) || keeps_rows(predictions->index, needed);
+	return true;
 }
 
 bool lt_corpus_is_stored(const LtConfig *config, const char *name)

@@ -7,8 +7,8 @@
 
 /* In all of these, `corpora` has for each schema the name of the corpus that was sampled, or NULL. */
 
-/* Takes the stored index, if it is of these files and corpora, and keeps the rows in `needed`. */
-bool lt_state_load(LtPredictions *predictions, const char *const *corpora, const GArray *needed);
+/* Takes the stored index, if it is of these files and corpora. */
+bool lt_state_load(LtPredictions *predictions, const char *const *corpora);
 
 /* Scans the files. A corpus whose index is lost counts as NULL. */
 void lt_state_scan(LtPredictions *predictions, const char *const *corpora, const LtKeymap *keep);
@@ -24,8 +24,5 @@ bool lt_corpus_is_stored(const LtConfig *config, const char *name);
 
 /* Removes the stored corpora that are not in a set of names. */
 void lt_state_prune(const LtConfig *config, GHashTable *names);
-
-/* Whether judging a labelled item takes more of its row than an index has for every item. */
-bool lt_needs_whole_rows(const LtPredictions *predictions);
 
 #endif

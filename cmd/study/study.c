@@ -52,6 +52,7 @@ static void add_book(LtStudy *study, size_t place)
 		.name = schema->scheme->name,
 		.scheme = schema->scheme,
 		.cascade = schema->cascade,
+		.is_pooled = study->config->humans.dev_fraction == 0,
 		.sources = g_ptr_array_new(),
 		.contracts = g_ptr_array_ref(contracts),
 		.cases = g_ptr_array_new(),
@@ -63,6 +64,7 @@ static void add_book(LtStudy *study, size_t place)
 	for (guint i = 0; i < contracts->len; i++) {
 		const struct lt_contract *contract = contracts->pdata[i];
 		book->kinds |= 1U << contract->kind;
+		book->is_pooled = book->is_pooled || contract->method == LT_POOLED;
 		add_sources(book->sources, contract->cascade);
 	}
 	g_ptr_array_add(study->books, book);

@@ -34,6 +34,7 @@ struct lt_case {
 	/* From the files. */
 	GPtrArray *rows;
 	GPtrArray *final;  /* each person's last answer */
+	GPtrArray *edited; /* the received answers as they are now */
 	GPtrArray *tested; /* the received answers, with the edits that count */
 
 	/* In the current sample. */
@@ -51,6 +52,7 @@ struct lt_draws {
 	GPtrArray *cases;        /* by draw */
 	GPtrArray *audits;       /* the cases, in the order of their answers */
 	size_t settled;          /* draws that some result has used */
+	size_t settled_at;       /* the last entry that used them all */
 	size_t audited_look;     /* the entry whose rule has had its audits of the sampled corpus */
 	bool has_answers;
 };
@@ -64,9 +66,12 @@ struct lt_book {
 	GPtrArray *sources;   /* the cascade, and any others that a contract is about */
 	GPtrArray *contracts; /* const struct lt_contract; never empty */
 	unsigned kinds;       /* a bit for each that they have */
+	bool is_pooled;       /* so there is no dev half to tune on, and every draw tests */
 
 	GPtrArray *cases, *asks, *samples;
 	LtKeymap *case_at;
+	size_t checked_cases,
+	    checked_index;       /* how many of each there had been when lt_check_answers last ran */
 	struct lt_draws *sample; /* the current one */
 	const json_t *violation; /* the audit's entry, until a test on fresh draws has passed */
 

@@ -77,6 +77,20 @@ static uint64_t digest_of_answer(const struct lt_response *answer, GHashTable *g
 	return lt_order(lt_order(group ? lt_order(0, group) : 0, answer->annotator), answer->label);
 }
 
+/* The digest of the predictions leaves out their p_ columns. */
+static uint64_t digest_of_rows(const LtJoin *join, struct lt_key key)
+{
+	uint64_t digest = 0;
+	for (guint i = 0; i < join->index->streams->len; i++) {
+		const struct lt_stream *stream = join->index->streams->pdata[i];
+		const struct lt_kept *kept = g_str_equal(stream->schema, join->index_schema)
+		    ? lt_index_kept(join->index, key, stream)
+		    : NULL;
+		digest += kept ? lt_order(0, kept->row) : 0;
+	}
+	return digest;
+}
+
 json_t *lt_label_marks(const LtJoin *join, const struct lt_docket *docket, size_t draws)
 {
 	const LtPeople *people = join->people;
@@ -89,7 +103,9 @@ json_t *lt_label_marks(const LtJoin *join, const struct lt_docket *docket, size_
 		if (!counts_for(docket, item, draws))
 			continue;
 		struct lt_answers answers = compares_people ? item->blind : item->requested;
-		uint64_t said = 0;
+		uint64_t said = docket->kind == LT_DISTRIBUTIONAL && answers.count > 0
+		    ? digest_of_rows(join, item->key)
+		    : 0;
 		for (size_t a = 0; a < answers.count; a++)
 			said += digest_of_answer(answers.at[a], groups);
 		bool is_dev = uses_dev && item->half == LT_DEV_HALF;

@@ -47,11 +47,6 @@ static struct lt_item item_of(
 	return item;
 }
 
-static int by_key(const void *left, const void *right)
-{
-	return lt_key_compare(((const struct lt_item *)left)->key, ((const struct lt_item *)right)->key);
-}
-
 LtKeymap *lt_untested_in(const LtStudy *study, const json_t *entry)
 {
 	const json_t *keys = json_object_get(entry, "untested");
@@ -72,7 +67,8 @@ LtPeople *lt_view_of(
     const LtStudy *study, const struct lt_book *book, enum lt_side side, size_t draws, const json_t *entry)
 {
 	LtPeople *people = g_new(LtPeople, 1);
-	*people = (LtPeople){ .items = g_array_new(FALSE, FALSE, sizeof(struct lt_item)),
+	*people = (LtPeople){ .items = g_array_sized_new(FALSE, FALSE, sizeof(struct lt_item),
+		                  side == LT_SAMPLED ? book->cases->len : 0),
 		.answers = g_ptr_array_new(),
 		.spellings = study->responses->spellings->len,
 		.numbered = true,
@@ -94,7 +90,7 @@ LtPeople *lt_view_of(
 		for (guint a = 0; a < lt_count_of(known->tested); a++)
 			g_ptr_array_add(people->answers, known->tested->pdata[a]);
 	}
-	g_array_sort(people->items, by_key);
+
 	index_items(people);
 	return people;
 }
@@ -111,6 +107,16 @@ LtPeople *lt_view_of_requests(const LtStudy *study, const struct lt_book *book)
 		}
 	}
 	return people;
+}
+
+void lt_take_dev_edits(const struct lt_book *book, LtPeople *people)
+{
+	for (guint i = 0; !book->is_pooled && i < people->items->len; i++) {
+		struct lt_item *item = lt_people_item(people, i);
+		if (item->standing == LT_DRAWN && item->half == LT_DEV_HALF)
+			item->requested = lt_answers_in(
+			    ((const struct lt_case *)lt_keymap_get(book->case_at, item->key))->edited);
+	}
 }
 
 void lt_keep_only_sample(LtPeople *people)
@@ -131,6 +137,19 @@ void lt_keep_only_sample(LtPeople *people)
 	index_items(people);
 }
 
+/* The first sample is that of lt-sample with the same seed, unless there were labels before it: those may
+ * have been picked from that very order. */
+static uint64_t seed_of(const LtStudy *study, const struct lt_draws *sample)
+{
+	const json_t *left = json_object_get(sample->entry, "left");
+	uint64_t seed = study->config->seed;
+	if (sample->number == 1 && json_array_size(left) == 0)
+		return seed;
+	LT_EACH (key, left)
+		seed += lt_key_in(study->log, sample->entry, key).hash;
+	return lt_order(seed + sample->number, "fresh");
+}
+
 GArray *lt_picks_of(const LtStudy *study, const struct lt_book *book, size_t draws)
 {
 	const struct lt_humans *humans = &study->config->humans;
@@ -139,10 +158,9 @@ GArray *lt_picks_of(const LtStudy *study, const struct lt_book *book, size_t dra
 	    lt_side_cascade(study->predictions, book->place, LT_SAMPLED, book->cascade);
 	bool tops_up = lt_book_has(book, LT_PPI),
 	     uncertain = tops_up && humans->uncertain && 2 * draws < cascade->items;
-	/* The first sample is that of lt-sample with the same seed. */
-	size_t number = book->sample->number;
+
 	const struct lt_design design = { .size = uncertain ? 2 * draws : draws,
-		.seed = number == 1 ? study->config->seed : lt_order(study->config->seed + number, "fresh"),
+		.seed = seed_of(study, book->sample),
 		.min_per_group = tops_up ? humans->min_per_group : 0,
 		.uncertain = uncertain };
 	lt_group_by(study->predictions, humans->by);

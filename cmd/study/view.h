@@ -19,6 +19,9 @@ void lt_keep_only_sample(LtPeople *people);
 /* The items that were labelled when a rule was tested, and that the test did not use. */
 LtKeymap *lt_untested_in(const LtStudy *study, const json_t *entry);
 
+/* Dev only chooses the rule, so for that any edit of its answers counts. */
+void lt_take_dev_edits(const struct lt_book *book, LtPeople *people);
+
 /* A new array of struct lt_pick: the first `draws` of the current sample, and the top-ups that go with them.
  */
 GArray *lt_picks_of(const LtStudy *study, const struct lt_book *book, size_t draws);

@@ -101,6 +101,8 @@ GPtrArray *lt_vouch(struct lt_ground *ground, const struct lt_docket *docket)
 		if (!reading || item->requested.count == 0 ||
 		    (!is_risk && item->requested.count > reading->count))
 			continue;
+		if (item->half == LT_DEV_HALF && lt_uses_dev(docket, join->people))
+			continue;
 		item->requested = lt_answers_to_test(judge, item->key,
 		    (struct lt_answers){ (const struct lt_response **)reading->at, reading->count },
 		    item->requested);

@@ -1,6 +1,9 @@
 #include "libstat/policy/looks.h"
 
+#include "libstat/policy/requests.h"
 #include "libstat/settest.h"
+
+#define MOST_GROWTH ((size_t)4)
 
 static size_t larger(size_t a, size_t b)
 {
@@ -151,7 +154,7 @@ static size_t draws_for_rule(const struct lt_situation *now, struct past past, c
 	if (look->status == LT_MET)
 		return 0;
 	/* With nothing to project the items go to people. As draws, they cost no more and may yet pass. */
-	size_t projected = look->needed ? smaller(look->needed, 4 * look->draws) : 2 * look->draws;
+	size_t projected = look->needed ? smaller(look->needed, MOST_GROWTH * look->draws) : 2 * look->draws;
 	return larger(larger(projected, grown(look->draws)), now->opening);
 }
 
@@ -211,6 +214,15 @@ static bool is_due(const struct lt_situation *now, struct past past, const struc
 	return look->status != LT_MET && (is_cut_short || (in_series && now->ready >= grown(last)));
 }
 
+/* A level holds for a size that was chosen without reading cert. Within a round, whoever watches the answers
+ * can choose among sizes. Later rounds are at most four times the one before, and leave little to gain; but a
+ * long opening would offer hundreds of sizes for the look with the largest share. */
+static bool cuts_opening_short(const struct lt_situation *now, size_t draws)
+{
+	return now->schedule == LT_SERIES && now->opening > MOST_GROWTH * LT_OPENING_DRAWS &&
+	    draws < smaller(now->opening, now->most);
+}
+
 struct lt_decision lt_decide(const struct lt_situation *now)
 {
 	struct past past = review(now);
@@ -221,6 +233,8 @@ struct lt_decision lt_decide(const struct lt_situation *now)
 	decision.wanted = draws_wanted(now, past, &decision);
 	const struct lt_look *look = decision.standing == LT_NO_LOOK ? NULL : &now->looks[decision.standing];
 
+	bool is_early = cuts_opening_short(now, decision.draws);
+	decision.portion = is_early ? 0.25 : 1;
 	size_t rung = now->schedule == LT_LADDER ? next_rung(now, past) : LT_NO_RUNG;
 	bool has_rule = look && !decision.stale && !decision.edited && has_stopped(now, past, look);
 	if (rung != LT_NO_RUNG && rung_size(now, rung) <= decision.draws && !has_rule) {
@@ -230,11 +244,13 @@ struct lt_decision lt_decide(const struct lt_situation *now)
 	} else if (now->schedule == LT_ESTIMATE) {
 		decision.test = estimate_is_due(now, look, decision.draws);
 	} else if (look) {
-		decision.test = is_due(now, past, &decision, look);
+		decision.test =
+		    is_due(now, past, &decision, look) && !(is_early && now->occasion == LT_WHEN_DUE);
 	} else {
-		/* A contract always has a result. Before its first rung, that of no labels, which is free. */
+		/* A contract always has a result. Before its first planned look, that of no labels, which is
+		 * free. */
 		decision.test = true;
-		if (now->schedule == LT_LADDER && now->occasion == LT_WHEN_DUE &&
+		if ((now->schedule == LT_LADDER || is_early) && now->occasion == LT_WHEN_DUE &&
 		    past.last_spent == LT_NO_LOOK)
 			decision.draws = 0;
 	}

@@ -66,6 +66,7 @@ struct lt_decision {
 
 	bool test; /* now, on the first `draws` */
 	size_t draws, rung;
+	double portion; /* of its look's share that the test may use */
 
 	size_t wanted; /* draws in all, for the planner */
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "libstat/forecast.h"
+#include "libstat/tails.h"
 
 size_t lt_plan_size(
     size_t chosen, size_t items, double error, size_t budget, double answers_per_draw, bool varies)
@@ -25,6 +26,12 @@ struct lt_overlap lt_overlap_for(struct lt_overlap configured, size_t panel)
 bool lt_round_is_back(size_t rows, size_t blank)
 {
 	return blank <= rows / 10;
+}
+
+bool lt_may_skip_labelled(size_t labelled, size_t draws, size_t both, size_t items)
+{
+	const double unlikely = 0.025;
+	return both == 0 || lt_hyper_at_least(both, labelled, draws, items) > unlikely;
 }
 
 size_t lt_items_for_people(size_t pending, size_t open, size_t round_size)

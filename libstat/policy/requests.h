@@ -25,6 +25,11 @@ struct lt_overlap lt_overlap_for(struct lt_overlap configured, size_t panel);
  * at all is waited for, whatever this says. */
 bool lt_round_is_back(size_t rows, size_t blank);
 
+/* Whether new draws that already have a label from outside may go unasked. Of the `items` not yet drawn,
+ * `labelled` have one, and `both` of those are among the `draws`. More than chance would give means that they
+ * were picked from the same order, and perhaps for being errors. */
+bool lt_may_skip_labelled(size_t labelled, size_t draws, size_t both, size_t items);
+
 /* How many items to send to people now, when `open` earlier ones are still with them. */
 size_t lt_items_for_people(size_t pending, size_t open, size_t round_size);
 

@@ -62,6 +62,9 @@ static void begin_sample(struct course *course, const struct world *from)
 static double level_of(const struct course *course, struct lt_spending *spending, size_t rung)
 {
 	double share = lt_spend(spending, course->now.schedule, course->sample, rung).share;
+	struct lt_situation now = course->now;
+	now.occasion = LT_NOW;
+	share *= course->habit->without == NO_PORTION ? 1 : lt_decide(&now).portion;
 	return course->habit->without == NO_LEVELS ? SIM_ALPHA : share * SIM_ALPHA;
 }
 

@@ -21,6 +21,7 @@ enum retrying {
 enum safeguard {
 	ALL_SAFEGUARDS,
 	NO_LEVELS,        /* every look has the whole of SIM_ALPHA */
+	NO_PORTION,       /* a look inside a long opening round has its whole share */
 	NO_HELD_OUT,      /* a tuned model is tested on answers that it was tuned on */
 	NO_BLIND_ANSWERS, /* tests take the rechecked answers */
 };

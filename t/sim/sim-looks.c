@@ -50,6 +50,7 @@ static const struct user {
 	{ "peeks-and-drains", ON(just_below), .habit = { .peeking = PEEKS_AT_EACH_BATCH } },
 	{ "times-peeks", ON(corpora), .habit = { .peeking = PEEKS_WHEN_LUCKY } },
 	{ "times-a-ladder", ON(long_ladder), .habit = { .peeking = PEEKS_WHEN_LUCKY } },
+	{ "times-a-series", ON(long_series), .habit = { .peeking = PEEKS_WHEN_LUCKY } },
 	{ "new-models", ON(corpora), .habit = { .retrying = TRIES_NEW_MODELS } },
 	{ "untuned-models", ON(long_ladder), .habit = { .retrying = TRIES_NEW_MODELS, .untuned = true } },
 	{ "tunes", ON(corpora), .habit = { .retrying = TUNES_THE_MODEL } },
@@ -60,10 +61,7 @@ static const struct user {
 	{ "new-models-no-levels", ON(short_rounds), { .retrying = TRIES_NEW_MODELS, .without = NO_LEVELS }, 120 },
 	{ "tunes-no-held-out", ON(short_rounds), { .retrying = TUNES_THE_MODEL, .without = NO_HELD_OUT }, 30 },
 	{ "rechecks-not-blind", ON(short_rounds), { .rechecks = true, .without = NO_BLIND_ANSWERS }, 120 },
-
-	/* A limit of the series, with every safeguard in place: its levels hold for sizes that were chosen without
-	 * reading cert. The first look has 61% of the level, and a long round offers dozens of sizes for it. */
-	{ "times-a-series", ON(long_series), { .peeking = PEEKS_WHEN_LUCKY }, 3000 },
+	{ "times-a-series-no-portion", ON(long_series), { .peeking = PEEKS_WHEN_LUCKY, .without = NO_PORTION }, 3000 },
 };
 /* clang-format on */
 

@@ -96,7 +96,17 @@ static bool partition_is_sound(const struct lt_loading *loading, const struct lt
 	const struct lt_entry *entries = partition->count > 0 ? lt_partition_at(partition, 0) : NULL;
 	for (size_t i = 0; entries && i < partition->count; i++)
 		if (!lt_entry_is_sound(loading, &entries[i]) ||
-		    (i > 0 && entries[i].hash < entries[i - 1].hash))
+		    !loading->parts[lt_entry_part(&entries[i])].stored->stream->scheme ||
+		    (i > 0 && lt_entry_precedes(&entries[i], &entries[i - 1])))
+			return false;
+	return true;
+}
+
+static bool kept_rows_are_sorted(const GArray *kept)
+{
+	const struct lt_kept *rows = (struct lt_kept *)kept->data;
+	for (guint i = 1; i < kept->len; i++)
+		if (lt_compare_kept(&rows[i - 1], &rows[i]) > 0)
 			return false;
 	return true;
 }
@@ -111,7 +121,7 @@ static void check_one_way(void *data, size_t thread)
 		    XXH3_64bits(checking->bytes.at, summed) == word_at(checking->bytes, summed);
 		return;
 	}
-	bool sound = true;
+	bool sound = kept_rows_are_sorted(checking->loading->index->kept);
 	for (size_t p = 0; sound && p < LT_PARTITIONS; p++)
 		sound = partition_is_sound(checking->loading, &checking->loading->index->partitions[p]);
 	checking->entries_are_sound = sound;

@@ -56,24 +56,19 @@ static uint32_t *recode_classes(struct lt_stream *stream)
 	return codes;
 }
 
-static inline bool precedes(const struct lt_entry *a, const struct lt_entry *b)
-{
-	return a->hash < b->hash || (a->hash == b->hash && a->tag < b->tag);
-}
-
 static int compare_entries(const void *left, const void *right)
 {
-	return precedes(right, left) - precedes(left, right);
+	return lt_entry_precedes(right, left) - lt_entry_precedes(left, right);
 }
 
 static void insertion_sort(struct lt_entry *entries, size_t count)
 {
 	for (size_t i = 1; i < count; i++) {
-		if (!precedes(&entries[i], &entries[i - 1]))
+		if (!lt_entry_precedes(&entries[i], &entries[i - 1]))
 			continue;
 		struct lt_entry moved = entries[i];
 		size_t at = i;
-		for (; at > 0 && precedes(&moved, &entries[at - 1]); at--)
+		for (; at > 0 && lt_entry_precedes(&moved, &entries[at - 1]); at--)
 			entries[at] = entries[at - 1];
 		entries[at] = moved;
 	}

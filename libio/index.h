@@ -169,6 +169,11 @@ static inline bool lt_same_item(const struct lt_entry *a, const struct lt_entry 
 	return a->hash == b->hash && a->tag >> LT_PART_BITS == b->tag >> LT_PART_BITS;
 }
 
+static inline bool lt_entry_precedes(const struct lt_entry *a, const struct lt_entry *b)
+{
+	return a->hash < b->hash || (a->hash == b->hash && a->tag < b->tag);
+}
+
 static inline size_t lt_partition_of(struct lt_key key)
 {
 	return key.spare >> 8;

@@ -8,6 +8,10 @@
 
 enum { BYTES_PER_THREAD = 1 << 20, MOST_THREADS = 4 };
 
+/* One line that is no entry fails the log. Beyond this many, the rest would cost memory and explain nothing.
+ */
+enum { MOST_STRAY_LINES = 1000 };
+
 struct hashing {
 	const struct lt_chain *chain;
 	atomic_size_t next;
@@ -44,10 +48,13 @@ static void hash_links(void *data, size_t thread)
 void lt_chain_split(struct lt_chain *chain, struct lt_text bytes)
 {
 	size_t threads = MIN(1 + bytes.length / BYTES_PER_THREAD, MIN(g_get_num_processors(), MOST_THREADS));
+	size_t strays = 0;
 	for (const char *end; (end = memchr(bytes.at, '\n', bytes.length));) {
 		struct lt_link link = { .line = { bytes.at, (size_t)(end - bytes.at) } };
 		g_array_append_val(chain->links, link);
 		bytes = lt_text_after(bytes, link.line.length + 1);
+		if (!lt_text_starts(link.line, LT_ENTRY_START) && ++strays == MOST_STRAY_LINES)
+			bytes.length = 0;
 	}
 	/* No proper beginning of an object is an object, so a line that parses was written to its end. */
 	struct lt_link last = { .line = bytes, .entry = lt_parse_log_line(bytes) };

@@ -6,6 +6,7 @@
 #include "libio/log-record.h"
 
 enum { LT_LOG_FORMAT = 1 };
+#define LT_ENTRY_START "{\"entry\":"
 
 struct lt_link {
 	struct lt_text line; /* without its end */

@@ -2,7 +2,6 @@
  * the first line, and a last one that the record does not vouch for, are parsed as JSON. */
 #include "libio/log-chain.h"
 
-#define BEFORE_NUMBER "{\"entry\":"
 #define BEFORE_HASH ",\"previous\":\""
 enum { MOST_DIGITS = 9 };
 
@@ -20,9 +19,9 @@ static struct claim claim_at(const struct lt_chain *chain, size_t place)
 {
 	const struct claim none = { 0, "" };
 	struct lt_text rest = lt_chain_at(chain, place)->line;
-	if (!lt_text_starts(rest, BEFORE_NUMBER))
+	if (!lt_text_starts(rest, LT_ENTRY_START))
 		return none;
-	rest = lt_text_after(rest, strlen(BEFORE_NUMBER));
+	rest = lt_text_after(rest, strlen(LT_ENTRY_START));
 	size_t number = 0, digits = 0;
 	for (; digits < MIN(rest.length, MOST_DIGITS) && g_ascii_isdigit(rest.at[digits]); digits++)
 		number = 10 * number + (size_t)(rest.at[digits] - '0');
@@ -52,7 +51,7 @@ static bool looks_like_a_log(const struct lt_chain *chain)
 		if (claim_at(chain, place).number > 0)
 			return true;
 	g_autofree char *start =
-	    g_strconcat(BEFORE_NUMBER "1" BEFORE_HASH, lt_chain_hash_before(chain, 0)->hex, NULL);
+	    g_strconcat(LT_ENTRY_START "1" BEFORE_HASH, lt_chain_hash_before(chain, 0)->hex, NULL);
 	return chain->links->len == 0 &&
 	    memcmp(chain->torn.at, start, MIN(chain->torn.length, strlen(start))) == 0;
 }

@@ -17,6 +17,7 @@ struct lt_csv_reader {
 	const char *next_quote; /* in the present block, or its end; NULL between blocks */
 	struct csv_parser parser;
 	GString *decoded;
+	struct lt_text undecoded; /* the rest of the record; kept up only if the layout quotes text */
 };
 
 static int is_never(unsigned char byte)
@@ -138,9 +139,35 @@ static inline void split_plain(LtCsvReader *reader, struct lt_text line, const c
 	add_cell(reader, (struct lt_text){ start, (size_t)(end - start) }, type);
 }
 
+static inline bool is_r_blank(struct lt_text cell)
+{
+	return lt_text_equal(cell, lt_text_of("NA"));
+}
+
+static void empty_r_blanks(LtCsvReader *reader)
+{
+	for (size_t i = 0; i < reader->count && i < reader->room; i++)
+		if (is_r_blank(reader->cells[i].text))
+			reader->cells[i].text.length = 0;
+}
+
+/* libcsv does not say whether a cell was in quotes, so this follows it through the record. */
+static bool pass_cell(LtCsvReader *reader, size_t decoded_length)
+{
+	struct lt_text rest = reader->undecoded;
+	bool quoted = lt_text_starts(rest, "\"");
+	size_t length =
+	    quoted ? (size_t)(closing_quote(rest.at, rest.at + rest.length) + 1 - rest.at) : decoded_length;
+	reader->undecoded = lt_text_after(rest, MIN(length + 1, rest.length));
+	return quoted;
+}
+
 static void add_decoded(void *bytes, size_t length, void *data)
 {
 	LtCsvReader *reader = data;
+	if (reader->layout->quotes_text && !pass_cell(reader, length) &&
+	    is_r_blank((struct lt_text){ bytes, length }))
+		length = 0;
 	struct lt_text text = { reader->decoded->str + reader->decoded->len, length };
 	if (length > 0)
 		lt_append(reader->decoded, (struct lt_text){ bytes, length });
@@ -149,6 +176,7 @@ static void add_decoded(void *bytes, size_t length, void *data)
 
 static void decode(LtCsvReader *reader, struct lt_text record)
 {
+	reader->undecoded = record;
 	reader->decoded->len = 0;
 	lt_reserve(reader->decoded, record.length); /* so that earlier cells never move */
 	csv_set_blk_size(&reader->parser, record.length + 1);
@@ -162,6 +190,32 @@ static inline const char *before_returns(const char *start, const char *line_end
 	while (line_end > start && line_end[-1] == '\r')
 		line_end--;
 	return line_end;
+}
+
+static bool looks_like_row(const struct lt_layout *layout, struct lt_text line)
+{
+	struct lt_block cells = { line, 0 };
+	for (guint i = 0; i < layout->columns->len; i++)
+		if (lt_take_line(&cells, '\t').length == 0 &&
+		    g_array_index(layout->columns, struct lt_column, i).role == LT_ID)
+			return false;
+	return lt_count_byte(line, '\t') + 1 == layout->columns->len;
+}
+
+/* Many programs write TSV with no quoting. If one cell then starts with a quote and a later one ends with
+ * one, the rows between them pass for a single cell. That is suspected when each line is a whole row by
+ * itself. */
+static bool swallows_rows(const struct lt_layout *layout, struct lt_text record)
+{
+	if (layout->separator != '\t' || layout->columns->len < 2 ||
+	    memchr(layout->header->str, '"', layout->header->len))
+		return false;
+	for (struct lt_block lines = { record, 0 }; lines.text.length > 0;) {
+		struct lt_text line = lt_take_line(&lines, layout->newline);
+		if (line.length > 0 && !looks_like_row(layout, line))
+			return false;
+	}
+	return true;
 }
 
 /* Takes a record that holds a quote off the block. Returns NULL, or its fault. */
@@ -184,10 +238,13 @@ static const char *take_quoted(LtCsvReader *reader, struct lt_block *block)
 			    ? "text follows a closing quote on a later line; is a quote left open on this one?"
 			    : "text follows a closing quote; a quote inside a quoted cell must be doubled";
 	}
+	struct lt_text record = { start, (size_t)(before_returns(start, line_end) - start) };
+	if (block->line > first_line && swallows_rows(layout, record))
+		return "a quoted cell runs over lines that look like rows (if it is one cell, put a name of the header in quotes)";
 	reader->next_quote = quote;
 	block->line++;
 	block->text = lt_text_after(block->text, (size_t)(line_end - start) + (line_end < end));
-	decode(reader, (struct lt_text){ start, (size_t)(before_returns(start, line_end) - start) });
+	decode(reader, record);
 	return NULL;
 }
 
@@ -206,6 +263,8 @@ static inline const char *take_record(LtCsvReader *reader, struct lt_block *bloc
 	if (reader->next_quote < rest.text.at)
 		return take_quoted(reader, block);
 	split_plain(reader, *line, end);
+	if (G_UNLIKELY(reader->layout->quotes_text))
+		empty_r_blanks(reader);
 	*block = rest;
 	return NULL;
 }
@@ -229,6 +288,28 @@ static bool pad_row(LtCsvReader *reader)
 	return !reader->filled_beyond;
 }
 
+/* What to do about a line that went wrong, if it looks as if its writer quotes in another way. */
+static const char *quoting_advice(const struct lt_layout *layout, struct lt_text line)
+{
+	if (layout->quotes_text && memmem(line.at, line.length, "\\\"", 2))
+		return "; \\\" does not escape a quote, so in R add qmethod = \"double\"";
+	if (layout->separator == '\t' && !layout->quotes_text && memchr(line.at, '"', line.length))
+		return "; if this TSV has no quoting, add it with: sed 's/\"/\"\"/g; s/[^\\t\\r]\\+/\"&\"/g' FILE";
+	return "";
+}
+
+static void refuse_width(const LtCsvReader *reader, struct lt_text line, GError **error)
+{
+	const char *cause = reader->count < reader->room
+	    ? "the row may be cut short, or not be part of the table"
+	    : reader->count == reader->room + 1
+	    ? "a cell that holds the separator must be in quotes, and a column of row names needs a name (in R, add row.names = FALSE)"
+	    : "a cell that holds the separator must be in quotes";
+	(void)lt_row_fail(&reader->row, error, "the row has %zu %s and the header has %zu; %s%s",
+	    reader->count, reader->count == 1 ? "cell" : "cells", reader->room, cause,
+	    quoting_advice(reader->layout, line));
+}
+
 const struct lt_row *lt_csv_next(LtCsvReader *reader, struct lt_block *block, GError **error)
 {
 	struct lt_row *row = &reader->row;
@@ -237,17 +318,14 @@ const struct lt_row *lt_csv_next(LtCsvReader *reader, struct lt_block *block, GE
 		row->line = block->line;
 		const char *fault = take_record(reader, block, &line);
 		if (fault) {
-			(void)lt_row_fail(row, error, "%s", fault);
+			(void)lt_row_fail(row, error, "%s%s", fault, quoting_advice(reader->layout, line));
 			break;
 		}
 		if (is_blank(reader) || lt_text_equal(line, lt_text_in(reader->layout->header)))
 			continue;
 		if (reader->count == reader->room || pad_row(reader))
 			return row;
-		(void)lt_row_fail(row, error, "the row has %zu %s and the header has %zu; %s", reader->count,
-		    reader->count == 1 ? "cell" : "cells", reader->room,
-		    reader->count > reader->room ? "a cell that holds the separator must be in quotes"
-		                                 : "the row may be cut short, or not be part of the table");
+		refuse_width(reader, line, error);
 		break;
 	}
 	reader->next_quote = NULL;

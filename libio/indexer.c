@@ -2,6 +2,7 @@
 
 #include "libio/hash.h"
 #include "libio/json.h"
+#include "libio/literal.h"
 #include "libio/number.h"
 
 enum { FIRST_MEMO = 64, LARGEST_MEMO = 1 << 15 };
@@ -14,6 +15,7 @@ struct meaning {
 		struct {
 			uint64_t canonical_hash;
 			struct lt_class known;
+			bool is_respelled; /* it is given out as the class has it, and not as the row does */
 		} label;
 	};
 };
@@ -198,6 +200,8 @@ static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row
 	meaning->text_hash = hash;
 	meaning->label.canonical_hash = XXH3_64bits(canonical->str, canonical->len);
 	meaning->label.known = lt_indexer_classify(indexer, state->stream, kind, canonical, cell);
+	g_autofree char *json = kind == LT_SET ? lt_literal_as_json(cell.text) : NULL;
+	meaning->label.is_respelled = meaning->label.known.text && (kind != LT_SET || json);
 	remember(&indexer->labels, meaning);
 	return meaning;
 }
@@ -210,6 +214,8 @@ static bool reject_confidence(const struct lt_row *row, GError **error)
 	if (text.at[text.length - 1] == '%' ||
 	    (lt_parse_number(text, &number) && number > 1.001 && number <= 100))
 		advice = "if these are percentages, divide them by 100";
+	else if (lt_text_is(text, "NA"))
+		advice = "leave it empty if there is none; in R, write the table with na = \"\"";
 	else if (number < 0)
 		advice = "if these are log-probabilities, take their exp";
 	else if (number > 1)
@@ -307,7 +313,7 @@ bool lt_indexer_add(
 		return false;
 	prediction->usable = known->code != 0;
 	prediction->class_text = known->text;
-	prediction->label = known->text && known->kind != LT_SET ? known->spelling : cell;
+	prediction->label = meaning->label.is_respelled ? known->spelling : cell;
 
 	tally_row(&state->tally, prediction, meaning);
 	if (indexer->entries)

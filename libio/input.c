@@ -128,6 +128,10 @@ bool lt_input_convert(LtInput *input, const char *encoding, GError **error)
 	input->converter = g_iconv_open("UTF-8", encoding);
 	if ((gintptr)input->converter == -1)
 		return lt_fail(error, "unknown --encoding '%s'; 'iconv -l' lists them", encoding);
+	if (lt_input_starts(input, LT_UTF8_MARK)) {
+		g_iconv_close(input->converter);
+		return true;
+	}
 	input->encoding = g_strdup(encoding);
 	input->unconverted = g_string_new(NULL);
 	return true;

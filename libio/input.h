@@ -17,7 +17,8 @@ const char *lt_input_name(const LtInput *input);
 /* Looks at up to 16 first bytes, without reading them. */
 bool lt_input_starts(const LtInput *input, const char *prefix);
 
-/* From here on, converts the bytes from this encoding to UTF-8. */
+/* From here on, converts the bytes from this encoding to UTF-8. A file that starts with the UTF-8 mark has
+ * named its own, and is left as it is. */
 bool lt_input_convert(LtInput *input, const char *encoding, GError **error);
 
 /* Appends about `length` bytes: exactly so many unless they are converted. Returns how many, 0 at the

@@ -5,6 +5,7 @@
 
 static const char invalid[] = "this is not valid JSON";
 static const char too_deep[] = "JSON is nested deeper than the limit of 64";
+static const char too_wide[] = "more keys than the limit of 100000";
 
 struct walk {
 	const char *at, *end;
@@ -91,6 +92,11 @@ static bool is_too_deep(const struct lt_json *json, int token)
 	return depth > LT_JSON_DEPTH;
 }
 
+static bool is_too_wide(const struct lt_json *json)
+{
+	return json->tokens[0].type == JSMN_OBJECT && json->tokens[0].size > LT_JSON_KEYS;
+}
+
 const char *lt_json_parse(struct lt_json *json, struct lt_text text)
 {
 	jsmn_parser parser;
@@ -101,11 +107,15 @@ const char *lt_json_parse(struct lt_json *json, struct lt_text text)
 	        JSMN_ERROR_NOMEM) {
 		if (json->tokens && is_too_deep(json, parser.toksuper))
 			return too_deep;
+		if (json->tokens && is_too_wide(json))
+			return too_wide;
 		json->room = MAX(64, 2 * json->room);
 		json->tokens = g_renew(jsmntok_t, json->tokens, json->room);
 	}
 	if (count < 0)
 		return is_too_deep(json, parser.toksuper) ? too_deep : invalid;
+	if (count > 0 && is_too_wide(json))
+		return too_wide;
 	json->count = (unsigned)count;
 	struct walk walk = { text.at, text.at + text.length, text, json->tokens, json->tokens + count };
 	return check_grammar(&walk);

@@ -10,7 +10,7 @@
 
 #include "libio/text.h"
 
-enum { LT_JSON_DEPTH = 64 };
+enum { LT_JSON_DEPTH = 64, LT_JSON_KEYS = 100000 };
 
 /* Start it zeroed, reuse it, and release it with lt_json_clear. */
 struct lt_json {

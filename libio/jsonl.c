@@ -103,7 +103,7 @@ static bool fill_row(LtJsonlReader *reader, struct lt_text line, GError **error)
 	if (token->type != JSMN_OBJECT)
 		return lt_row_fail(row, error, "expected a JSON object");
 	size_t count = (size_t)token->size;
-	if (count > LT_MAX_COLUMNS || reader->known->len > LT_MAX_COLUMNS)
+	if (reader->known->len > LT_MAX_COLUMNS)
 		return lt_row_fail(row, error, "more keys than the limit of %d", LT_MAX_COLUMNS);
 	if (count > reader->room) {
 		reader->room = count;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "libio/json.h"
+#include "libio/literal.h"
 #include "libio/number.h"
 
 static bool may_be_thousands(struct lt_text number)
@@ -79,6 +80,11 @@ enum lt_label_kind lt_label_canonical(struct lt_text raw, bool decimal_comma, GS
 	struct lt_text text = lt_text_trim(raw);
 	g_autoptr(GPtrArray) members = NULL;
 	bool is_json = read_json(text, &members);
+	g_autofree char *respelled = is_json ? NULL : lt_literal_as_json(text);
+	if (respelled) {
+		text = lt_text_of(respelled);
+		is_json = read_json(text, &members);
+	}
 	if (members) {
 		lt_set_join(members, out);
 		return LT_SET;
@@ -88,6 +94,12 @@ enum lt_label_kind lt_label_canonical(struct lt_text raw, bool decimal_comma, GS
 	out->len = 0;
 	lt_append(out, text);
 	return LT_STRUCTURE;
+}
+
+bool lt_may_be_blank(const char *canonical)
+{
+	static const char *const blanks[] = { "NA", "NaN", "nan", "<NA>", "#N/A", NULL };
+	return g_strv_contains(blanks, canonical);
 }
 
 double lt_label_number(const char *canonical)

@@ -17,6 +17,9 @@ enum lt_label_kind {
  * text is its own canonical text. */
 enum lt_label_kind lt_label_canonical(struct lt_text raw, bool decimal_comma, GString *out);
 
+/* Whether it is a word that R, pandas or Excel writes for a missing value. */
+bool lt_may_be_blank(const char *canonical);
+
 /* The number that a canonical text stands for, or NaN. */
 double lt_label_number(const char *canonical);
 

@@ -109,10 +109,39 @@ static size_t try_header(struct lt_layout *layout, struct lt_block *line, const 
 	return (size_t)missing * (LT_MAX_COLUMNS + 1) + MIN(named, LT_MAX_COLUMNS);
 }
 
+static bool quotes_every_name(const struct lt_layout *layout)
+{
+	struct lt_text header = lt_text_in(layout->header);
+	return lt_text_starts(header, "\"") && g_str_has_suffix(header.at, "\"") &&
+	    lt_count_byte(header, '"') >= 2 * (size_t)layout->columns->len;
+}
+
+/* R's write.table quotes its header and its row names, and has no name for their column. */
+static bool allow_for_row_names(struct lt_layout *layout, struct lt_block rows, GError **error)
+{
+	if (!layout->quotes_text || !lt_text_starts(rows.text, "\""))
+		return true;
+	struct lt_block rest = rows;
+	g_autoptr(LtCsvReader) reader = lt_csv_reader_new(layout);
+	g_autoptr(GArray) cells = lt_csv_next_names(reader, &rest);
+	if (!cells || cells->len != layout->columns->len + 1)
+		return true;
+	const char *end = rest.text.at;
+	while (end[-1] == '\n' || end[-1] == '\r')
+		end--;
+	if (end[-1] == layout->separator)
+		return lt_fail(error,
+		    "%s:%zu: the row has one cell more than the header, which may be its name or the empty one at its end; in R, add row.names = FALSE, or else end the header with a separator too",
+		    layout->file, rows.line);
+	const struct lt_column names = { lt_text_of(g_intern_string("")), LT_UNNAMED, false };
+	g_array_prepend_val(layout->columns, names);
+	return true;
+}
+
 static bool find_header(
     struct lt_layout *layout, struct lt_block *head, const struct lt_naming *naming, GError **error)
 {
-	static const char separators[] = ",;\t|";
+	static const char separators[] = ",;\t| ";
 	struct lt_block best = *head, lines = *head;
 	size_t best_score = 0;
 	char best_separator = ',';
@@ -121,6 +150,9 @@ static bool find_header(
 	for (size_t tried = 0; tried < HEADER_LINES && lines.text.length > 0 && best_score < complete;
 	     tried++) {
 		for (const char *separator = separators; *separator; separator++) {
+			/* A space separates only in R's tables, whose names are in quotes. */
+			if (*separator == ' ' && !lt_text_starts(lines.text, "\""))
+				continue;
 			struct lt_block line = lines;
 			layout->separator = *separator;
 			size_t score = try_header(layout, &line, naming);
@@ -147,6 +179,9 @@ static bool find_header(
 		    LT_MAX_COLUMNS);
 	if (!lt_check_required(layout, best.line, error))
 		return false;
+	layout->quotes_text = quotes_every_name(layout);
+	if (!allow_for_row_names(layout, *head, error))
+		return false;
 	g_autofree struct lt_cell *cells = g_new0(struct lt_cell, layout->columns->len);
 	struct lt_row row = { .count = layout->columns->len,
 		.columns = (struct lt_column *)layout->columns->data,
@@ -155,6 +190,19 @@ static bool find_header(
 	return twice == LT_ROLES ||
 	    lt_fail(error, "%s:%zu: two columns are named '%s'; rename one", layout->file, best.line,
 	        layout->roles.name[twice]);
+}
+
+/* pandas's to_json, unless it is asked for lines, writes one object with a member for each column or row. */
+static bool is_one_document(const struct lt_layout *layout, struct lt_block head)
+{
+	g_autoptr(LtJsonlReader) reader = lt_jsonl_reader_new(layout);
+	const struct lt_row *row = lt_jsonl_next(reader, &head, NULL);
+	if (!row || row->count == 0 || lt_text_trim(head.text).length > 0)
+		return false;
+	for (size_t i = 0; i < row->count; i++)
+		if (row->cells[i].type != LT_LITERAL || !strchr("[{", row->cells[i].text.at[0]))
+			return false;
+	return true;
 }
 
 /* A comment or a Markdown fence above JSONL would otherwise be taken for the header of a CSV file. */
@@ -185,6 +233,10 @@ bool lt_find_layout(struct lt_layout *layout, struct lt_block *head, enum lt_tab
 	if (!is_jsonl(*head, layout->newline))
 		return find_header(layout, head, naming, error);
 	layout->format = LT_JSONL;
+	if (is_one_document(layout, *head))
+		return lt_fail(error,
+		    "%s:1: this is one JSON object for a whole table, not an object a line; in pandas, write it with to_json(orient=\"records\", lines=True)",
+		    layout->file);
 	adopt_keys(layout, *head, naming);
 	return true;
 }

@@ -11,7 +11,9 @@ struct lt_layout {
 	const char *file;
 	enum lt_format format;
 	char separator;
-	char newline; /* LF, or CR if the first line ends in that alone */
+	char newline;     /* LF, or CR if the first line ends in that alone */
+	bool quotes_text; /* the header's names are in quotes, so the writer quotes, and a bare NA is R's
+	                     blank */
 	struct lt_roles roles;
 	GArray *columns; /* struct lt_column; for JSONL, the keys of the first rows */
 	GString *header; /* the header's record, so that it is known when joined files repeat it */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "libio/literal.h"
 #include "libio/number.h"
 #include "libio/writer.h"
 
@@ -160,6 +161,9 @@ static void read_label(
 	g_hash_table_insert(
 	    responses->spelling_of, (char *)saved, GUINT_TO_POINTER(responses->spellings->len));
 	response->typed = (struct lt_cell){ { saved + 1, typed.text.length }, typed.type };
+	g_autofree char *json = lt_literal_as_json(typed.text);
+	if (json)
+		response->typed.text = lt_text_of(save(reader, lt_text_of(json)));
 	response->kind = lt_label_canonical(typed.text, decimal_comma, text);
 	response->label = save(reader, lt_text_in(text));
 }

@@ -48,6 +48,8 @@ static bool read_more(LtTable *table, GString *bytes, GError **error)
 	length = bytes->len + length > LT_MAX_RECORD ? MAX(LT_MAX_RECORD + 1 - bytes->len, 16) : length;
 	gssize got = lt_input_read(table->input, bytes, length, error);
 	table->ended = got == 0;
+	if (table->ended)
+		g_string_truncate(bytes, lt_text_before_end_mark(lt_text_in(bytes)).length);
 	return got >= 0;
 }
 

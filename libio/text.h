@@ -65,6 +65,13 @@ size_t lt_count_byte(struct lt_text text, char byte);
 
 #define LT_UTF8_MARK "\xEF\xBB\xBF"
 
+/* DOS editors, and Windows's copy when it joins files, end a file with Ctrl-Z. */
+static inline struct lt_text lt_text_before_end_mark(struct lt_text text)
+{
+	return (
+	    struct lt_text){ text.at, text.length - (text.length > 0 && text.at[text.length - 1] == '\x1A') };
+}
+
 /* Drops white space, and the no-break spaces that come with pasted text, from both ends. */
 struct lt_text lt_text_trim_ends(struct lt_text text);
 

@@ -272,7 +272,9 @@ LtYaml *lt_yaml_read(const char *path, GError **error)
 		(void)lt_fail_errno(error, path);
 	if (fd >= 0)
 		close(fd);
-	return length < 0 ? NULL : lt_yaml_parse(path, (struct lt_text){ bytes, (size_t)length }, error);
+	return length < 0
+	    ? NULL
+	    : lt_yaml_parse(path, lt_text_before_end_mark((struct lt_text){ bytes, (size_t)length }), error);
 }
 
 void lt_yaml_free(LtYaml *yaml)

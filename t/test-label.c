@@ -34,6 +34,21 @@ static void test_canonical_forms(void)
 		{ "[[0, 1]]", false, LT_STRUCTURE, "[[0, 1]]" },
 		{ "{\"a\":\"\\n\u0303\"}", false, LT_STRUCTURE, "{\"a\":\"\\n\u0303\"}" },
 		{ "[unclear]", false, LT_WORD, "[unclear]" },
+		/* As Python's repr, NumPy's str and R's deparse print them. */
+		{ "['b', \"it's\", 'a\\'\"']", false, LT_SET, "[\"a'\\\"\",\"b\",\"it's\"]" },
+		{ "['a\\xa0b\\U000e0001', '\\\\x']", false, LT_SET, "[\"\\\\x\",\"a\u00A0b\U000E0001\"]" },
+		{ "[True, 1.0]", false, LT_SET, "[\"1\",\"true\"]" },
+		{ "[1.  2.5\n 3. ]", false, LT_SET, "[\"1\",\"2.5\",\"3\"]" },
+		{ "[np.str_('a'), np.int64(2)]", false, LT_SET, "[\"2\",\"a\"]" },
+		{ "{2, 1}", false, LT_SET, "[\"1\",\"2\"]" },
+		{ "c(1, 3)", false, LT_SET, "[\"1\",\"3\"]" },
+		{ "[{'at': (1, 2), 'by': None}]", false, LT_STRUCTURE, "[{\"at\":[1,2],\"by\":null}]" },
+		{ "(1, 2)", false, LT_WORD, "(1, 2)" },
+		{ "(0, 5]", false, LT_WORD, "(0, 5]" },
+		{ "[0, 5)", false, LT_WORD, "[0, 5)" },
+		{ "[1 2 ... 9]", false, LT_WORD, "[1 2 ... 9]" },
+		{ "['a'] or so", false, LT_WORD, "['a'] or so" },
+		{ "['a", false, LT_WORD, "['a" },
 	};
 	g_autoptr(GString) out = g_string_new("left over");
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -57,7 +57,7 @@ final_labels() {
 
 @test "R's NA is not taken for a label" {
 	pairs 'yes|yes' 'yes|NA'
-	refused "sample.csv:3: 'NA' may be a label or R's blank" certify --threshold 0
+	refused "sample.csv:3: 'NA' may be a label or a blank" certify --threshold 0
 }
 
 @test "ordinal: the loss is steps apart over points less one" {

@@ -31,6 +31,23 @@ static bool looks_like_scores(const LtJudge *judge, const struct lt_tally *tally
 	return false;
 }
 
+/* What R, pandas or Excel may have made of the machine's answers. */
+static void note_lost_types(const LtJudge *judge, const struct lt_tally *tally, GPtrArray *notes)
+{
+	const GPtrArray *known = lt_spellings_list(judge->known);
+	for (guint i = 0; !judge->scheme->labels && i < known->len; i++)
+		if (lt_may_be_blank(known->pdata[i]))
+			g_ptr_array_add(notes,
+			    g_strdup_printf(
+			        "The machine's %s counts as a label. If it is a blank, write it as an empty cell, or list the labels with --scheme-labels.",
+			        lt_q(known->pdata[i])));
+	if (judge->scheme->family == LT_NOMINAL && tally->kinds & 1U << LT_SET &&
+	    tally->kinds & (1U << LT_WORD | 1U << LT_NUMBER))
+		g_ptr_array_add(notes,
+		    g_strdup(
+		        "Only some of the machine's labels are sets, so each set was compared as one class. For sets, write each as a list, even of one, and use --family multilabel."));
+}
+
 void lt_judge_notes(const LtJudge *judge, GPtrArray *notes)
 {
 	const LtScheme *scheme = judge->scheme;
@@ -41,6 +58,7 @@ void lt_judge_notes(const LtJudge *judge, GPtrArray *notes)
 		        "The labels look like scores but were compared as classes, which must be equal. For scores, use --family continuous."));
 	else
 		note_unknown_labels(judge, notes);
+	note_lost_types(judge, &tally, notes);
 	if (!scheme->labels && lt_spellings_twin(judge->known))
 		g_ptr_array_add(notes,
 		    g_strdup_printf(

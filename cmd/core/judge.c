@@ -251,6 +251,11 @@ static const char *respell(
     LtJudge *judge, const struct lt_response *answer, const char *typed, struct lt_cell *cell)
 {
 	const GPtrArray *known = lt_spellings_list(judge->known);
+	/* Even if the machine has it too: two blanks are no agreement. */
+	if (judge->cascade && !judge->scheme->labels && lt_may_be_blank(typed))
+		lt_die(
+		    "%s:%zu: %s may be a label or a blank; write blanks as empty cells (in R, na = \"\"), or list the labels with --scheme-labels",
+		    answer->file, answer->line, lt_q(typed));
 	gssize place = lt_spellings_find(judge->known, typed);
 	if (place >= 0) {
 		*cell = g_array_index(judge->spellings, struct lt_cell, place);
@@ -259,10 +264,6 @@ static const char *respell(
 	if (judge->scheme->labels)
 		lt_die("%s:%zu: %s is not one of the scheme's labels; the nearest is %s", answer->file,
 		    answer->line, lt_q(typed), lt_q(lt_nearest(typed, known)));
-	if (judge->cascade && g_str_equal(typed, "NA"))
-		lt_die(
-		    "%s:%zu: 'NA' may be a label or R's blank; write the table with na = \"\", or list the labels with --scheme-labels",
-		    answer->file, answer->line);
 	const char *label = as_people_spell(judge, typed);
 	if (!g_str_equal(label, typed))
 		*cell = lt_string_cell(label);

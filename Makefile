@@ -5,7 +5,7 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
 	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev time bats perl jq gzip clang-format clang-tidy \
-	shellcheck mandoc
+	shellcheck mandoc clang libclang-rt-dev
 
 # `make setup GOAL` must work before any library exists. So everything that asks pkg-config is expanded
 # only inside recipes, and every recipe that needs a library waits for setup, even under -j.
@@ -29,6 +29,8 @@ ARCHIVES := $(BUILD)/libcore.a $(BUILD)/libio.a $(BUILD)/libstat.a
 PROGRAMS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/lt-*.c)) $(BUILD)/bin/lt-study
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard t/test-*.c))
 SIMULATIONS := $(patsubst %.c,$(BUILD)/%,$(wildcard t/sim/sim-*.c))
+FUZZ_TARGETS := $(patsubst t/fuzz/fuzz-%.c,%,$(wildcard t/fuzz/fuzz-*.c))
+REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/t/fuzz/fuzz-%)
 SIM_SUPPORT := $(call objects,$(filter-out t/sim/sim-%,$(wildcard t/sim/*.c)))
 SOURCES := $(wildcard cmd/*.c cmd/*/*.c libio/*.c libio/*/*.c libstat/*.c libstat/*/*.c)
 ALL_C := $(SOURCES) $(wildcard t/*.c t/*/*.c)
@@ -38,7 +40,7 @@ SCRIPTS := .ci/run $(wildcard cmd/*.sh t/*.bats t/*.bash t/*/*.bats t/*/*.sh exa
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all setup demo check sim bench lint format clean FORCE
+.PHONY: all setup demo check sim fuzz fuzzers bench lint format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -57,13 +59,27 @@ setup:
 demo: all
 	@$(WITH_PROGRAMS) $(MAKE) --no-print-directory -C examples/reviews
 
-check: all $(UNIT_TESTS) $(SIMULATIONS)
-	$(WITH_PROGRAMS) prove -j$(JOBS) --exec '' $(UNIT_TESTS) $(SIMULATIONS)
+check: all $(UNIT_TESTS) $(REPLAYS) $(SIMULATIONS)
+	$(WITH_PROGRAMS) prove -j$(JOBS) --exec '' $(UNIT_TESTS) $(REPLAYS) $(SIMULATIONS)
 	$(WITH_PROGRAMS) prove -j$(JOBS) --exec 'bats --tap' $(wildcard t/*.bats t/sim/*.bats)
 
 sim: all $(SIMULATIONS)
 	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec '' $(SIMULATIONS)
 	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec 'bats --tap' t/sim/*.bats
+
+# Each target keeps what it learns, and any input that fails, in $(BUILD)/fuzz/NAME. ISA-L is assembly, which
+# the sanitizers cannot see into.
+FUZZ_SECONDS ?= 600
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+fuzz: $(FUZZ_TARGETS:%=fuzz/%)
+fuzz/%: fuzzers
+	@mkdir -p $(BUILD)/$@/corpus
+	G_SLICE=always-malloc $(BUILD)/fuzz/libfuzzer-$* -max_total_time=$(FUZZ_SECONDS) -timeout=25 -verbosity=0 \
+		-print_final_stats=1 -artifact_prefix=$(BUILD)/$@/ $(BUILD)/$@/corpus t/fuzz/seeds/$*
+
+fuzzers: FORCE | $(AFTER_SETUP)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang ENGINE=zlib CFLAGS='$(FUZZ_FLAGS)' \
+		$(FUZZ_TARGETS:%=$(BUILD)/fuzz/libfuzzer-%)
 
 bench: all
 	$(WITH_PROGRAMS) t/perf/run.sh $(BUILD)/perf
@@ -117,6 +133,13 @@ $(BUILD)/t/test-%: $(BUILD)/obj/t/test-%.o $(ARCHIVES)
 
 $(BUILD)/t/sim/sim-%: $(BUILD)/obj/t/sim/sim-%.o $(SIM_SUPPORT) $(ARCHIVES)
 	@mkdir -p $(@D)
+	@$(LINK)
+
+$(BUILD)/t/fuzz/fuzz-%: $(BUILD)/obj/t/fuzz/fuzz-%.o $(BUILD)/obj/t/fuzz/replay.o $(ARCHIVES)
+	@mkdir -p $(@D)
+	@$(LINK)
+
+$(BUILD)/libfuzzer-%: $(BUILD)/obj/t/fuzz/fuzz-%.o $(ARCHIVES)
 	@$(LINK)
 
 -include $(ALL_C:%.c=$(BUILD)/obj/%.d)

@@ -17,7 +17,8 @@ struct lt_csv_reader {
 	const char *next_quote; /* in the present block, or its end; NULL between blocks */
 	struct csv_parser parser;
 	GString *decoded;
-	struct lt_text undecoded; /* the rest of the record; kept up only if the layout quotes text */
+	struct lt_text unpassed; /* the record that is being decoded, less `passed` cells */
+	size_t passed;
 };
 
 static int is_never(unsigned char byte)
@@ -151,22 +152,22 @@ static void empty_r_blanks(LtCsvReader *reader)
 			reader->cells[i].text.length = 0;
 }
 
-/* libcsv does not say whether a cell was in quotes, so this follows it through the record. */
-static bool pass_cell(LtCsvReader *reader, size_t decoded_length)
+/* libcsv does not say whether the present cell was in quotes, so this catches up with it in the record. */
+static bool was_quoted(LtCsvReader *reader)
 {
-	struct lt_text rest = reader->undecoded;
-	bool quoted = lt_text_starts(rest, "\"");
-	size_t length =
-	    quoted ? (size_t)(closing_quote(rest.at, rest.at + rest.length) + 1 - rest.at) : decoded_length;
-	reader->undecoded = lt_text_after(rest, MIN(length + 1, rest.length));
-	return quoted;
+	const char *at = reader->unpassed.at, *end = at + reader->unpassed.length;
+	for (; reader->passed < reader->count; reader->passed++)
+		at = lt_find_byte(*at == '"' ? closing_quote(at, end) : at, end, reader->layout->separator) +
+		    1;
+	reader->unpassed = (struct lt_text){ at, (size_t)(end - at) };
+	return *at == '"';
 }
 
 static void add_decoded(void *bytes, size_t length, void *data)
 {
 	LtCsvReader *reader = data;
-	if (reader->layout->quotes_text && !pass_cell(reader, length) &&
-	    is_r_blank((struct lt_text){ bytes, length }))
+	if (is_r_blank((struct lt_text){ bytes, length }) && reader->layout->quotes_text &&
+	    !was_quoted(reader))
 		length = 0;
 	struct lt_text text = { reader->decoded->str + reader->decoded->len, length };
 	if (length > 0)
@@ -176,7 +177,8 @@ static void add_decoded(void *bytes, size_t length, void *data)
 
 static void decode(LtCsvReader *reader, struct lt_text record)
 {
-	reader->undecoded = record;
+	reader->unpassed = record;
+	reader->passed = 0;
 	reader->decoded->len = 0;
 	lt_reserve(reader->decoded, record.length); /* so that earlier cells never move */
 	csv_set_blk_size(&reader->parser, record.length + 1);

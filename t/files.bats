@@ -196,3 +196,30 @@ mebibytes() {
 	refused "standard input:3: a record is longer than the limit of 64 MiB; is a quote left open?" \
 		timeout 60 lt-scan -o index < <(printf 'id,label\n1,a\n2,"b\n' && yes 3,c)
 }
+
+@test "damaged gzip spends no look, in a study or with --looks" {
+	study
+	gzip <sample.csv >whole.gz
+	head -c -9 whole.gz >cut.gz
+	cp whole.gz unsound.gz
+	overwrite unsound.gz $(($(wc -c <whole.gz) - 8)) '\0\0\0\0'
+	invoke lt-certify predictions.csv whole.gz --looks looks.log --contract first
+	lt-study init pets --predictions predictions.csv --error 0.1
+	lt-study run pets
+	cat looks.log pets/looks.log >before
+	for damaged in cut.gz unsound.gz; do
+		refused "$damaged: the gzip data is" invoke lt-certify predictions.csv "$damaged" --looks looks.log
+		cp "$damaged" pets/labels/answers.csv.gz
+		refused "answers.csv.gz: the gzip data is" lt-study certify pets
+		cat looks.log pets/looks.log | cmp - before
+	done
+}
+
+@test "ids and answers that look like formulas come back from a sheet unchanged" {
+	printf '%s\n' id,label =a,+ -7,- @b,-1.5 >predictions.csv
+	lt-sample -n 3 --sheet --answers predictions.csv predictions.csv -o sample.csv
+	contains "$(<sample.csv)" "'=a,'+,"
+	certify --threshold 0
+	deliver
+	same "$(cut -d, -f1,3,4 export.csv | sed 1d | xargs)" "=a,+,human -7,-,human @b,-1.5,human"
+}

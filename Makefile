@@ -139,7 +139,7 @@ $(BUILD)/t/fuzz/fuzz-%: $(BUILD)/obj/t/fuzz/fuzz-%.o $(BUILD)/obj/t/fuzz/replay.
 	@mkdir -p $(@D)
 	@$(LINK)
 
-$(BUILD)/libfuzzer-%: $(BUILD)/obj/t/fuzz/fuzz-%.o $(ARCHIVES)
+$(BUILD)/libfuzzer-%: $(BUILD)/obj/t/fuzz/fuzz-%.o $(BUILD)/obj/t/fuzz/intern.o $(ARCHIVES)
 	@$(LINK)
 
 -include $(ALL_C:%.c=$(BUILD)/obj/%.d)

@@ -116,10 +116,15 @@ static bool quotes_every_name(const struct lt_layout *layout)
 	    lt_count_byte(header, '"') >= 2 * (size_t)layout->columns->len;
 }
 
-/* R's write.table quotes its header and its row names, and has no name for their column. */
+/* R's write.table has no name for its column of row names. They are in quotes if the header is; if not, they
+ * are whole numbers, and too much like a stray cell to be passed over. */
 static bool allow_for_row_names(struct lt_layout *layout, struct lt_block rows, GError **error)
 {
-	if (!layout->quotes_text || !lt_text_starts(rows.text, "\""))
+	size_t digits = 0;
+	while (digits < rows.text.length && g_ascii_isdigit(rows.text.at[digits]))
+		digits++;
+	bool numbered = digits > 0 && digits < rows.text.length && rows.text.at[digits] == layout->separator;
+	if (layout->quotes_text ? !lt_text_starts(rows.text, "\"") : !numbered)
 		return true;
 	struct lt_block rest = rows;
 	g_autoptr(LtCsvReader) reader = lt_csv_reader_new(layout);
@@ -134,7 +139,8 @@ static bool allow_for_row_names(struct lt_layout *layout, struct lt_block rows, 
 		    "%s:%zu: the row has one cell more than the header, which may be its name or the empty one at its end; in R, add row.names = FALSE, or else end the header with a separator too",
 		    layout->file, rows.line);
 	const struct lt_column names = { lt_text_of(g_intern_string("")), LT_UNNAMED, false };
-	g_array_prepend_val(layout->columns, names);
+	if (layout->quotes_text)
+		g_array_prepend_val(layout->columns, names);
 	return true;
 }
 

@@ -178,6 +178,8 @@ to_csv() {
 	refused "p:10: column 'confidence': expected a number from 0 to 1, got 'NA'; leave it empty if there is none; in R" lt-scan p
 	printf '"id","label","note"\n"1","a","cat",\n' >p
 	refused "p:2: the row has one cell more than the header, which may be its name or the empty one at its end" lt-scan p
+	printf 'id\tlabel\tnote\n1\ta\tcat\t\n' >p
+	refused "p:2: the row has one cell more than the header" lt-scan p
 	for text in '\"q\" x' 'a\",b' '5\"' '\"\"'; do
 		printf '"id","label","note"\n"1","a","cat","x"\n"2","b","cat","%s"\n"3","c","cat","x"\n' "$text" >p
 		refused '\" does not escape a quote, so in R add qmethod = "double"' lt-scan p

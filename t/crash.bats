@@ -24,6 +24,14 @@ killed_after() {
 		exit(($? & 127) != 9)' "$@" >/dev/null 3>&-
 }
 
+# rehearse COMMAND: runs it on a copy, in `undisturbed`, and gives the microseconds that it takes under the present load.
+rehearse() {
+	rm -rf undisturbed && cp -a s undisturbed
+	local start=${EPOCHREALTIME//[.,]/}
+	lt-study "$1" undisturbed >/dev/null || return
+	echo $((${EPOCHREALTIME//[.,]/} - start))
+}
+
 # kill_at_random MICROSECONDS COMMAND...: the whole group, or one time in four the driver alone. Counts in $kills.
 kill_at_random() {
 	local delay=$(($1 * RANDOM / 32768)) whom=group
@@ -37,7 +45,7 @@ kill_at_random() {
 		rm -rf s
 		for stage in "${STAGES[@]}"; do
 			prepare "$stage"
-			length=$(<"$BATS_FILE_TMPDIR/$stage/microseconds")
+			length=$(rehearse run)
 			# The second kill is of the recovery, if the first was in time.
 			kill_at_random "$length" lt-study run s
 			kill_at_random $((length / 2)) lt-study run s
@@ -51,17 +59,14 @@ kill_at_random() {
 }
 
 @test "certify, killed and repeated, spends one look" {
-	at before-half_answered
-	cp -a s before
-	length=$(time_of lt-study certify s)
-	mv s undisturbed
-	same "$(jq -s 'map(select(.event == "look" and .draws == 90)) | length' undisturbed/looks.log)" 1
 	for ((kills = 0; kills < (FULL ? 40 : 4);)); do
-		rm -rf s && cp -a before s
+		at before-half_answered
+		length=$(rehearse certify)
 		kill_at_random "$length" lt-study certify s
 		lt-study certify s
 		diff -r -x current.index -x 'looks.log.torn-*' undisturbed s
 	done
+	same "$(jq -s 'map(select(.event == "look" and .draws == 90)) | length' s/looks.log)" 1
 	echo "# $kills kills" >&3
 }
 

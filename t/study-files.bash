@@ -59,13 +59,6 @@ prepare() {
 	esac
 }
 
-# time_of COMMAND...: the microseconds that it takes. What it prints goes to $OUTPUT, or nowhere.
-time_of() {
-	local start=${EPOCHREALTIME//[.,]/}
-	"$@" >"${OUTPUT:-/dev/null}" || return
-	echo $((${EPOCHREALTIME//[.,]/} - start))
-}
-
 # play_stages: for setup_file. Keeps s/ and truth.csv as they are before and after each stage's run.
 play_stages() {
 	local stage
@@ -75,7 +68,7 @@ play_stages() {
 		mkdir "before-$stage" "$stage"
 		prepare "$stage"
 		cp -a s truth.csv "before-$stage"
-		OUTPUT=$stage/advice time_of lt-study run s >"$stage/microseconds"
+		lt-study run s >"$stage/advice"
 		cp -a s truth.csv "$stage"
 	done
 }

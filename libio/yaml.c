@@ -227,6 +227,10 @@ static bool explain(
 	if (parser->error == YAML_SCANNER_ERROR && is_indented_by_tab(text, line))
 		return fail_at(
 		    builder, line, error, "the line is indented with a tab; YAML takes only spaces");
+	const char *pasted = memmem(text.at, text.length, ":\u00A0", strlen(":\u00A0"));
+	if (pasted && line_of_byte(text, (size_t)(pasted - text.at)) <= line)
+		return fail_at(builder, line_of_byte(text, (size_t)(pasted - text.at)), error,
+		    "a no-break space follows a colon; type a plain space");
 	if (!parser->context)
 		return fail_at(builder, line, error, "%s", parser->problem);
 	return fail_at(builder, line, error, "%s %s from line %zu%s", parser->problem, parser->context,

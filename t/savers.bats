@@ -261,6 +261,8 @@ sets() {
 	done
 	iconv -f utf-8 -t cp1252 clean.yaml >saved.yaml
 	refused "save the file as UTF-8 text" lt-certify --config saved.yaml --labels sample.csv
+	sed 's/kind: /kind:\xC2\xA0/' clean.yaml >saved.yaml
+	refused "saved.yaml:7: a no-break space follows a colon" lt-certify --config saved.yaml --labels sample.csv
 	sed 's/^  /\t/' clean.yaml >saved.yaml
 	refused "saved.yaml:3: the line is indented with a tab" lt-certify --config saved.yaml --labels sample.csv
 }

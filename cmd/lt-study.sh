@@ -78,9 +78,9 @@ step() {
 # advance [OPTION]: one pass. lt-plan's status is left in $planned, and its words in $advice.
 advance() {
 	lt-scan --config "$config"
-	step lt-audit >/dev/null
+	# Audits need a rule, so they follow its test. But no look should be spent by hand on one that they refute.
+	[ $# -gt 0 ] || step lt-audit >/dev/null
 	step lt-certify ${1:+"$1"} ${retest:+--retest} >/dev/null
-	# Audits that came while no rule was in force can be judged once one is.
 	step lt-audit >/dev/null
 	for program in lt-ppi lt-alttest lt-dist lt-budget; do
 		step "$program" ${1:+"$1"} >/dev/null

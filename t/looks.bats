@@ -144,24 +144,43 @@ spoil() {
 
 @test "4: the planner leaves a met contract met, and re-estimates at each quarter and at the end" {
 	flat
-	study 'sample_size: 300, audit_rate: 0' "$RISK, {id: shares, kind: ppi}"
+	study 'sample_size: 240, audit_rate: 0' "$RISK, {id: shares, kind: ppi}"
 	advance
 	local upto used=()
-	for upto in 20 29 30 160 199 200 290 300; do
+	for upto in 20 29 30 160 199 200 230 240; do
 		answer "if (draw > $upto) label = \"\""
 		advance
-		[ "$upto" = 300 ] || contains "$said" 'provisional until the planned 300 draws'
+		[ "$upto" = 240 ] || contains "$said" 'provisional until the planned 240 draws'
 		used+=("$(jq -s '.[1].labels_used' "$RESULT")")
 	done
-	same "${used[*]}" '20 20 30 160 160 200 290 300'
+	same "${used[*]}" '20 20 30 160 160 200 200 240'
 	spent '160:term(1)'
 	lacks "$said" provisional
 	holds '$all[1].provisional == false' '$all[1].look == null'
 }
 
+@test "3: dev takes even an edit toward the machine, since it only chooses the rule" {
+	first_look "$SPLIT" 'if (half == "dev") label = "no"'
+	spent
+	rewrite 'round == 1 && half == "dev" { label = truth }'
+	test_now
+	stands 1 'term(1)' '.status == "met"'
+}
+
+@test "4: the planner waits for a long opening round, and a look inside it has a quarter of its share" {
+	flat
+	study 'sample_size: 400, audit_rate: 0'
+	advance
+	answer 'if (draw > 300) label = ""'
+	advance
+	spent
+	test_now
+	stands 1 'term(1) / 4' '.status == "met"'
+}
+
 @test "5: an edit that adds errors waits for a quarter more labels, and the labels stay accepted" {
 	flat
-	study 'sample_size: 300, audit_rate: 0'
+	study 'sample_size: 240, audit_rate: 0'
 	advance
 	answer 'if (draw > 160) label = ""'
 	advance
@@ -195,7 +214,7 @@ spoil() {
 @test "5: certify tests an edit at the next look" {
 	long_form
 	flat
-	study 'sample_size: 300, audit_rate: 0'
+	study 'sample_size: 240, audit_rate: 0'
 	advance
 	answer 'if (draw > 160) label = ""'
 	advance

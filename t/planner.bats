@@ -171,12 +171,50 @@ estimates_as_alone() {
 	sed '502,$d; s/yes/no/' truth.csv >s/labels/old.csv
 	advance
 	local fresh
-	fresh=$(lt-sample -n 100 --seed 7 predictions.csv | awk -F, 'NR > 1 && substr($1, 2) + 0 > 500 { print $1 }')
-	same "$(asked 1)" "$fresh"
-	fresh=$(wc -l <<<"$fresh")
+	fresh=$(asked 1 | awk 'substr($1, 2) + 0 > 500' | wc -l)
+	same "$(rounds)" "draw=$fresh"
+	# The first rung is stretched to 134 draws, of which three in four are left: 100, with a deviation of 5.
+	near "$fresh" 100 20
 	finish
 	holds '.status == "met"' ".metrics.thresholds[0] | [.n, .errors] == [$fresh, 0]" '.metrics.error_bound == 0.1'
 	same "$(exported)" "accepted=$((1500 - fresh)) human=$((500 + fresh))"
+}
+
+@test "the errors of a sample with the study's own seed cannot clear its way" {
+	# One label in ten is wrong, against a target of 5%.
+	flat
+	edit truth.csv 'substr($1, 2) % 10 == 0 { $2 = "no" }'
+	lt-sample -n 1000 --seed 7 --answers truth.csv predictions.csv | awk -F, 'NR == 1 || $2 == "no" { print $1 "," $2 }' >errors.csv
+	local when
+	for when in before during; do
+		rm -rf s
+		study "$POOLED" '{id: a, kind: selective_risk, error: 0.05}'
+		[ "$when" = before ] || advance
+		cp errors.csv s/labels
+		advance
+		for _ in 1 2 3; do
+			answer
+			advance
+		done
+		holds '.labels_used >= 380' '.metrics.curve[0].errors >= 10'
+	done
+}
+
+@test "a draw whose outside label is withdrawn is asked for, once, before any look" {
+	flat
+	study "$POOLED"
+	advance
+	answer 'if (draw % 10 == 0) label = "no"'
+	awk -F, 'NR == 1 || NR % 4 == 0' truth.csv | grep -vwFf <(asked 1) >s/labels/outside.csv
+	advance
+	answer
+	advance
+	local looks
+	looks=$(grep -c '"event":"look"' s/looks.log)
+	rm s/labels/outside.csv
+	advance
+	same "$(grep -c '"event":"look"' s/looks.log)" "$looks"
+	same "$(sed -s '1d; s/,.*//' s/requests/*.csv | sort | uniq -d)" ""
 }
 
 @test "labels from outside that come after the test widen the bound to e M / (M - m)" {

@@ -150,7 +150,8 @@ change_a_prediction() {
 	same "$(exported)" 'human=100 pending_recert=1900'
 	same "$(asked 2 | grep -cxFf <(asked 1))" 0
 	finish
-	spent 100:0.04 '400:0.1 * term(1)'
+	# 400 of the 1,900 items that are left take 400 * 2000 / 1900 draws.
+	spent 100:0.04 '422:0.1 * term(1)'
 	holds '.status == "met"'
 }
 

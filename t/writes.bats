@@ -23,6 +23,7 @@ ignoring() {
 	limited() {
 		local long_name=()
 		[[ ${ESTIMATORS[*]} != *"$1"* ]] || long_name=(--contract "$(printf %01024d 0)")
+		[ "$1" != lt-agree ] || long_name=(--schema "$(printf %01024d 0)")
 		(ulimit -c 0 -f 1 && invoke "$1" predictions.csv truth.csv "${long_name[@]}" -o out/table.csv)
 	}
 	for program in "${LABEL_READERS[@]}"; do

@@ -96,20 +96,22 @@ static void ask_about(struct planning *planning, struct lt_key key, size_t peopl
 		add_to_ask(planning, "earlier", lt_receipt_of(item->rows->pdata[i]));
 }
 
-static void ask_about_draw(
+/* Returns whether it needed asking. */
+static bool ask_about_draw(
     struct planning *planning, const struct lt_prospect *prospect, struct lt_key key, size_t draw)
 {
 	const struct lt_case *item = lt_keymap_get(planning->book->case_at, key);
 	if (item &&
 	    (item->tested ||
 	        !(lt_needs_answer(planning->book, item) || (planning->asks_again && !item->left))))
-		return;
+		return false;
 	struct lt_overlap overlap =
 	    lt_overlap_of(planning->study, planning->book, draw <= prospect->wanted_to_compare);
 	ask_about(planning, key,
 	    lt_falls_within(key, lt_order(planning->study->config->seed, "overlap"), overlap.share)
 	        ? overlap.people
 	        : 1);
+	return true;
 }
 
 static void ask_for_top_ups(struct planning *planning, size_t draws)
@@ -156,14 +158,14 @@ static void ask_for_draws(struct planning *planning, const struct lt_prospect *p
 		    item->ask->purpose >= LT_FOR_AUDIT)
 			ask_about_draw(planning, prospect, item->key, draw);
 	}
-	size_t size = book->sizes.ready < drawn ? drawn : MIN(prospect->wanted, drawn + round_size);
+	size_t size = book->sizes.ready < drawn ? drawn : prospect->wanted;
 	g_autoptr(GArray) picks =
 	    size > drawn && planning->budget > 0 ? lt_picks_of(planning->study, book, size) : NULL;
 	planning->asks_again = picks && !may_skip_labelled(book, picks, size);
-	for (; picks && drawn < size && planning->budget > 0; drawn++) {
+	for (size_t asked = 0; picks && drawn < size && asked < round_size && planning->budget > 0; drawn++) {
 		struct lt_key key = g_array_index(picks, struct lt_pick, drawn).key;
 		add_to_ask(planning, "draws", lt_json_key(key));
-		ask_about_draw(planning, prospect, key, drawn + 1);
+		asked += ask_about_draw(planning, prospect, key, drawn + 1);
 	}
 	planning->asks_again = false;
 	end_ask(planning);

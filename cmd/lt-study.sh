@@ -75,15 +75,21 @@ step() {
 	"$@" --config "$config" --scanned
 }
 
-# advance [OPTION]: one pass. lt-plan's status is left in $planned, and its words in $advice.
+# advance [--when-due]: one pass. lt-plan's status is left in $planned, and its words in $advice.
 advance() {
-	lt-scan --config "$config"
-	# Audits need a rule, so they follow its test. But no look should be spent by hand on one that they refute.
-	[ $# -gt 0 ] || step lt-audit >/dev/null
-	step lt-certify ${1:+"$1"} ${retest:+--retest} >/dev/null
-	step lt-audit >/dev/null
-	for program in lt-ppi lt-alttest lt-dist lt-budget; do
-		step "$program" ${1:+"$1"} >/dev/null
+	if [ $# -gt 0 ]; then
+		programs=$(lt-plan --due --config "$config")
+	else
+		lt-scan --config "$config"
+		# Audits need a rule, so they follow its test. But no look should be spent on one that they refute.
+		programs='lt-audit lt-certify lt-audit lt-ppi lt-alttest lt-dist lt-budget'
+	fi
+	for program in $programs; do
+		case $program in
+		lt-audit) step lt-audit ;;
+		lt-certify) step lt-certify "$@" ${retest:+--retest} ;;
+		*) step "$program" "$@" ;;
+		esac >/dev/null
 	done
 	mkdir -p -- "$dir/out" || exit 2
 	step lt-export -o "$dir/out/labels.csv.gz"

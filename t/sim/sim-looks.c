@@ -32,7 +32,9 @@ static const struct scenario long_ladder[] = {
 	{ "long-rounds", CLIFF(1000), .methods = POOLED_ONLY, .met_at_least = 0.7 },
 };
 
-static const struct scenario long_series[] = { { "long-rounds", CLIFF(1000), .methods = SPLIT_ONLY } };
+/* The second is the longest opening in which a look keeps its whole share. */
+static const struct scenario long_series[] = { { "long-rounds", CLIFF(1000), .methods = SPLIT_ONLY },
+	{ "round-of-240", CLIFF(240), .methods = SPLIT_ONLY } };
 static const struct scenario long_rounds[] = { { "long-rounds", CLIFF(1000) } };
 static const struct scenario short_rounds[] = { { "cliff", CLIFF(400) } };
 
@@ -61,7 +63,7 @@ static const struct user {
 	{ "new-models-no-levels", ON(short_rounds), { .retrying = TRIES_NEW_MODELS, .without = NO_LEVELS }, 120 },
 	{ "tunes-no-held-out", ON(short_rounds), { .retrying = TUNES_THE_MODEL, .without = NO_HELD_OUT }, 30 },
 	{ "rechecks-not-blind", ON(short_rounds), { .rechecks = true, .without = NO_BLIND_ANSWERS }, 120 },
-	{ "times-a-series-no-portion", ON(long_series), { .peeking = PEEKS_WHEN_LUCKY, .without = NO_PORTION }, 3000 },
+	{ "times-a-series-no-portion", long_series, 1, { .peeking = PEEKS_WHEN_LUCKY, .without = NO_PORTION }, 3000 },
 };
 /* clang-format on */
 

@@ -334,11 +334,14 @@ estimates_as_alone() {
 	at_rest
 }
 
+# two_schemas [ITEMS]: as flat, for the schemas q and r.
+two_schemas() {
+	flat "$@"
+	sed -i '1s/$/,schema/; 1!s/.*/&,q\n&,r/' predictions.csv truth.csv
+}
+
 @test "several schemas share the rounds, and each has its own looks" {
-	flat
-	for file in predictions.csv truth.csv; do
-		sed -i '1s/$/,schema/; 1!s/.*/&,q\n&,r/' "$file"
-	done
+	two_schemas
 	SCHEMES='{name: q, annotation_type: radio}, {name: r, annotation_type: radio}, {name: why, annotation_type: text}' \
 		begin "$POOLED" '{id: a, kind: selective_risk, error: 0.1, schema: q}, {id: b, kind: selective_risk, error: 0.1, schema: r}'
 	same "$(tally "$(round_file 1)" schema)" 'q=100 r=100'
@@ -351,6 +354,19 @@ estimates_as_alone() {
 	contains "$(cat s/out/certificate.md)" 'why is unsupported'
 	printf 'id,label\ni1,yes\n' >s/labels/which.csv
 	refused 'which.csv:2: the study has several schemas' lt-study run s
+}
+
+@test "a scheme with no contract is left out, and goes on where it was once it has one again" {
+	two_schemas 500
+	SCHEMES='{name: q, annotation_type: radio}, {name: r, annotation_type: radio}' \
+		begin "$POOLED" '{id: a, kind: selective_risk, error: 0.1, schema: q}'
+	answer
+	configure 's/schema: q/schema: r/'
+	advance
+	same "$(exported)|$(tally "$(round_file 2)" schema)" 'pending=500|r=100'
+	configure 's/schema: r/schema: q/'
+	advance
+	same "$(exported)" 'accepted=400 human=100'
 }
 
 @test "of several contracts on a schema, status and certificate name the one that blocks" {

@@ -201,8 +201,11 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
     const struct lt_prediction *prediction, GString *out)
 {
 	size_t d = 0;
-	while (rows->deliveries[d].scheme != prediction->part->stream->scheme)
+	while (d < rows->count && rows->deliveries[d].scheme != prediction->part->stream->scheme)
 		d++;
+	/* A study's config may have a scheme with no contract. */
+	if (d == rows->count)
+		return;
 	const struct lt_delivery *delivery = &rows->deliveries[d];
 	const LtPermit *permit = delivery->permit;
 	bool several = delivery->cascade && delivery->cascade->sources > 1;

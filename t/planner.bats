@@ -369,6 +369,18 @@ two_schemas() {
 	same "$(exported)" 'accepted=400 human=100'
 }
 
+@test "a scheme cannot be renamed, and answers that name no schema do not pass to another" {
+	flat 500
+	begin "$POOLED"
+	configure 's/name: q/name: r/'
+	refused "the scheme 'q' is gone and 'r' is new" lt-study run s
+	two_schemas 500
+	SCHEMES='{name: q, annotation_type: radio}, {name: r, annotation_type: radio}' \
+		study "$POOLED" '{id: a, kind: selective_risk, error: 0.1, schema: r}'
+	printf 'id,label\n%s,yes\n' "$(drawn 1)" >s/labels/of-q.csv
+	refused 'of-q.csv:2: the study has had several schemas' lt-study run s
+}
+
 @test "of several contracts on a schema, status and certificate name the one that blocks" {
 	begin "$POOLED" '{id: loose, kind: selective_risk, error: 0.3}, {id: strict, kind: selective_risk, error: 0.05},
 		{id: old, kind: threshold_legacy, threshold: 0.5}'

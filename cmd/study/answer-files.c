@@ -87,26 +87,49 @@ static json_t *order_files(LtStudy *study)
 	return unseen;
 }
 
-static bool is_known_schema(const LtStudy *study, const char *name)
+static bool is_in_config(const LtStudy *study, const char *name)
 {
 	bool known = g_ptr_array_find_with_equal_func(study->config->unsupported, name, g_str_equal, NULL);
 	for (guint s = 0; !known && s < study->config->schemas->len; s++)
 		known = g_str_equal(
 		    name, g_array_index(study->config->schemas, struct lt_schema, s).scheme->name);
-	for (size_t e = 0; !known && e < lt_log_length(study->log); e++)
-		known = lt_member_is(lt_entry(study->log, e), "schema", name);
 	return known;
 }
 
-/* NULL for an answer to a schema that has no contract. */
-static struct lt_book *book_of(const LtStudy *study, const struct lt_response *row)
+/* A new array of the schemas that have had a sample, and have no contract now. */
+static GPtrArray *former_schemas(const LtStudy *study)
 {
-	if (!*row->schema && study->books->len > 1)
+	GPtrArray *former = g_ptr_array_new();
+	for (size_t e = 0; e < lt_log_length(study->log); e++) {
+		const json_t *entry = lt_entry(study->log, e);
+		const char *name = lt_get_string(entry, "schema");
+		if (lt_member_is(entry, "event", "sample") && !lt_book_named(study, name))
+			g_ptr_array_add(former, (char *)name);
+	}
+	return former;
+}
+
+/* Under a new name a schema would lose its answers and its looks, and be tested on the same draws again. */
+void lt_refuse_renaming(const LtStudy *study, const struct lt_book *book)
+{
+	g_autoptr(GPtrArray) former = book->sample ? NULL : former_schemas(study);
+	for (guint i = 0; i < lt_count_of(former); i++)
+		if (!is_in_config(study, former->pdata[i]))
+			lt_die(
+			    "%s: the scheme %s is gone and %s is new, but answers and looks go by the name; set it back, or if these are two questions, keep both under annotation_schemes",
+			    study->config->path, lt_q(former->pdata[i]), lt_q(book->name));
+}
+
+/* NULL for an answer to a schema that has no contract. */
+static struct lt_book *book_of(const LtStudy *study, GPtrArray *former, const struct lt_response *row)
+{
+	if (!*row->schema && study->books->len + former->len > 1)
 		lt_die(
-		    "%s:%zu: the study has several schemas, and this label names none; add a schema column",
-		    row->file, row->line);
+		    "%s:%zu: the study has %sseveral schemas, and this label names none; add a schema column",
+		    row->file, row->line, study->books->len > 1 ? "" : "had ");
 	struct lt_book *book = *row->schema ? lt_book_named(study, row->schema) : study->books->pdata[0];
-	if (!book && !is_known_schema(study, row->schema))
+	if (!book && !is_in_config(study, row->schema) &&
+	    !g_ptr_array_find_with_equal_func(former, row->schema, g_str_equal, NULL))
 		lt_die("%s:%zu: %s has no schema %s", row->file, row->line, study->config->path,
 		    lt_q(row->schema));
 	return book;
@@ -122,8 +145,10 @@ json_t *lt_read_answer_files(LtStudy *study)
 	    options.label_files->len ? lt_load_responses(&options, options.label_files) : lt_responses_new();
 	const GArray *rows = study->responses->rows;
 	const struct lt_response *lasting = study->rows = g_memdup2(rows->data, rows->len * sizeof *lasting);
+	g_autoptr(GPtrArray) former = former_schemas(study);
 	for (guint i = 0; i < rows->len; i++) {
-		struct lt_book *book = lasting[i].kind == LT_NO_LABEL ? NULL : book_of(study, &lasting[i]);
+		struct lt_book *book =
+		    lasting[i].kind == LT_NO_LABEL ? NULL : book_of(study, former, &lasting[i]);
 		if (book)
 			lt_add_answer(&lt_case_for(book, lasting[i].key)->rows, &lasting[i]);
 	}

@@ -13,4 +13,7 @@ GPtrArray *lt_files_in(const LtConfig *config, const char *folder);
  * has not seen, as a new array. */
 json_t *lt_read_answer_files(LtStudy *study);
 
+/* Ends the program if the book has no sample yet, and a schema that had one has left the config. */
+void lt_refuse_renaming(const LtStudy *study, const struct lt_book *book);
+
 #endif

@@ -198,6 +198,8 @@ LtStudy *lt_study_open(struct lt_options *options, const LtConfig *config, enum 
 	study->predictions = lt_predictions_new(config, options);
 	json_auto_t *unseen = lt_read_answer_files(study);
 	lt_catch_up(study);
+	for (guint b = 0; b < study->books->len; b++)
+		lt_refuse_renaming(study, study->books->pdata[b]);
 	if (study->length_on_disk > 0)
 		check_start(study);
 	lt_check_traces(study, quoted);

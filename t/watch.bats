@@ -165,6 +165,18 @@ change_a_prediction() {
 	lacks "$said" 'Have people answer'
 }
 
+@test "audits that are answered while other predictions are tried count once the old ones are back" {
+	certified "$POOLED"
+	cp predictions.csv first.csv
+	change_a_prediction
+	advance
+	answer 'label = round == 2 ? "no" : ""'
+	advance
+	cp first.csv predictions.csv
+	advance
+	holds '.status == "violated"' '.audits.errors > 0'
+}
+
 @test "predictions that change before any answer keep their draws" {
 	long_form
 	flat

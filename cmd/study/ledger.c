@@ -126,9 +126,11 @@ static void replay_answers(const struct replay *replay)
 	sample->has_answers = true;
 	LT_EACH (receipt, receipts) {
 		struct lt_case *item = case_in(replay, json_array_get(receipt, 0));
-		if (!item->received && item->ask && item->ask->purpose == LT_FOR_AUDIT &&
-		    item->ask->sample == sample->number)
-			g_ptr_array_add(sample->audits, item);
+		/* An audit is of the sample that asked for it, which may yet be restored. */
+		if (!item->received && item->ask && item->ask->purpose == LT_FOR_AUDIT) {
+			struct lt_draws *audited = replay->book->samples->pdata[item->ask->sample - 1];
+			g_ptr_array_add(audited->audits, item);
+		}
 		lt_add_answer(&item->received,
 		    lt_response_in(replay->study->log, replay->entry, receipt, replay->study->responses));
 	}

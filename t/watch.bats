@@ -213,6 +213,27 @@ change_a_prediction() {
 	holds '.status != "stale"'
 }
 
+@test "new predictions leave nothing stale once people have labelled every item" {
+	flat 500
+	certified "$POOLED, audit_rate: 0"
+	cp truth.csv s/labels
+	change_a_prediction
+	advance
+	holds '.status != "stale"' 'says("People have labelled every item")'
+	at_rest
+}
+
+@test "a violated study verifies after its predictions change" {
+	certified "$POOLED"
+	answer 'label = "no"'
+	advance
+	answer 'if (draw > 5) label = ""'
+	change_a_prediction
+	advance
+	holds '.status == "violated"' '.study.sample == 3'
+	at_rest
+}
+
 @test "a source that is declared untuned reuses the answers, and the certificate quotes that" {
 	SOURCES='{id: m, predictions_file: ../predictions.csv, untuned: true}' certified "$POOLED, audit_rate: 0"
 	change_a_prediction

@@ -37,6 +37,8 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 	if (docket->kind == LT_SELECTIVE_RISK)
 		lt_take_dev_edits(book, people);
 	lt_group_by(study->predictions, lt_docket_at(docket, 0)->by);
+	/* An old rule is not called stale if audits have ended it, or if no fresh draw will be asked for. */
+	bool is_past = docket->kind == LT_SELECTIVE_RISK && (book->violation || book->is_all_labelled);
 	return (struct lt_ground){ .join = { .options = study->options,
 		                       .responses = study->responses,
 		                       .index = study->predictions->index,
@@ -48,7 +50,7 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 		.contracts = book->contracts,
 		.sample = book->sample->number,
 		.sizes = book->sizes,
-		.has_other_predictions = lt_member_is(book->sample->entry, "cause", "changed"),
+		.has_other_predictions = lt_member_is(book->sample->entry, "cause", "changed") && !is_past,
 		.view = view,
 		.data = review };
 }

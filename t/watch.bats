@@ -97,6 +97,18 @@ change_a_prediction() {
 	lacks "$(exported)" pending
 }
 
+@test "a pilot with no rule says that a new study would sample the items that it has gained" {
+	flat 100
+	study 'dev_fraction: 0'
+	advance
+	gain 1 100
+	advance
+	lacks "$said" 'A new study'
+	gain 101 500
+	advance
+	contains "$said" 'is from 100 items, and has no rule. The 500 pending items that came later'
+}
+
 @test "new items that drift end in violated, and the fresh draws are from all items" {
 	long_form
 	certified "$POOLED, audit_rate: 0.05"

@@ -77,6 +77,18 @@ static void advise_on_looks(const struct lt_findings *findings, json_t *steps)
 		    steps, json_sprintf("For %s: %s", lt_docket_at(findings->docket, 0)->id, step));
 }
 
+/* Draws come only from the corpus that was sampled, which may have been a pilot. */
+static void advise_on_new_items(const struct lt_prospect *prospect, json_t *steps)
+{
+	const struct lt_book *book = prospect->review->book;
+	size_t waiting = prospect->inventory->items[LT_GAINED][LT_PENDING];
+	if (lt_book_has(book, LT_SELECTIVE_RISK) && !prospect->review->rule && waiting > book->sizes.items)
+		json_array_append_new(steps,
+		    json_sprintf(
+		        "The sample of %s is from %s items, and has no rule. The %s pending items that came later are never drawn, and go to people if none passes. A new study, with another seed, would sample them too.",
+		        lt_q(book->name), COUNT(book->sizes.items), COUNT(waiting)));
+}
+
 /* Whether more draws could change a result. */
 static bool wants_more(const LtReview *review)
 {
@@ -121,6 +133,7 @@ static json_t *next_steps(const LtStudy *study, const struct lt_prospect *prospe
 		advise_on_gap(&prospects[b], steps);
 		for (guint i = 0; i < prospects[b].review->findings->len; i++)
 			advise_on_looks(lt_findings_at(prospects[b].review, i), steps);
+		advise_on_new_items(&prospects[b], steps);
 		advise_on_budget(study, &prospects[b], steps);
 		pending += lt_items_with(prospects[b].inventory, LT_PENDING) +
 		    lt_items_with(prospects[b].inventory, LT_PENDING_RECERT);

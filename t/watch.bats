@@ -246,6 +246,29 @@ change_a_prediction() {
 	at_rest
 }
 
+# The machine is wrong on 2 items in 5, and is then made right on dev alone: about 80% of the sample.
+@test "a machine that is tuned on dev is estimated and compared on cert alone" {
+	flat
+	edit predictions.csv 'NR > 1 && NR % 5 < 2 { $2 = "no" }'
+	study "$SPLIT, annotators: [x, y, z]" '{kind: ppi, estimand: accuracy}, {kind: distributional, max_distance: 0.33}'
+	advance
+	answer
+	advance
+	holds '.labels_used == 160'
+	grep ',dev,' "$(round_file 1)" | cut -d, -f1 | uniq >dev
+	awk -F, -v OFS=, 'NR == FNR { dev[$1]; next } $1 in dev { $2 = "yes" } 1' dev predictions.csv >tuned.csv
+	mv tuned.csv predictions.csv
+	test_now
+	holds ".labels_used == 160 - $(wc -l <dev)" '.metrics.estimates[0] | .lower < 0.65' \
+		'$all[1].status != "met"' '$all | all(.notes | any(contains("cert draws alone")))'
+	lacks "$said" skipped
+	at_rest
+	configure 's/id: m,/& untuned: true,/'
+	advance
+	holds '.labels_used == 160'
+	at_rest
+}
+
 @test "a source that is declared untuned reuses the answers, and the certificate quotes that" {
 	SOURCES='{id: m, predictions_file: ../predictions.csv, untuned: true}' certified "$POOLED, audit_rate: 0"
 	change_a_prediction

@@ -43,12 +43,12 @@ LtExamination *lt_examination_new(
 	bool follows_rule = rule && cascade->tiers > 1 &&
 	    (docket->kind == LT_PPI || (docket->kind == LT_DISTRIBUTIONAL && isnan(first->max_distance)));
 	examination->rule = follows_rule ? json_pack("[O]", rule) : NULL;
-	examination->marks = json_pack("{s:s, s:s, s:o, s:o, s:o, s:{s:f, s:O*, s:o*}}", "schema",
+	examination->marks = json_pack("{s:s, s:s, s:o, s:o, s:o, s:{s:f, s:O*, s:o*, s:o*}}", "schema",
 	    ground->join.schema, "kind", lt_kind_names[docket->kind], "sample", lt_json_count(ground->sample),
 	    "cascade", lt_json_strings(cascade->names), "subject", lt_subject_marks(ground, first, cascade),
 	    "setting", "floor", docket->kind == LT_SELECTIVE_RISK ? docket->floor : 0.0, "rule",
 	    json_object_get(json_object_get(follows_rule ? rule : NULL, "metrics"), "thresholds"), "top_ups",
-	    top_up_design(ground, docket));
+	    top_up_design(ground, docket), "cert_only", ground->cert_only ? json_true() : NULL);
 	examination->lineages = g_ptr_array_new_with_free_func(g_free);
 	examination->entries = g_ptr_array_new();
 	examination->looks = g_array_new(FALSE, FALSE, sizeof(struct lt_look));

@@ -121,6 +121,9 @@ static void add_notes(const LtExamination *examination, json_t *result, const st
 	if (look->other_dev_rule)
 		lt_result_note(result,
 		    "Dev now picks another rule. This result stands; --retest tests that rule at the next look.");
+	if (examination->ground->cert_only)
+		lt_result_note(result,
+		    "The predictions changed after answers were read, and may have been tuned on dev, so this rests on the cert draws alone. If they were not, declare the source untuned: true.");
 	const LtConfig *config = examination->ground->config;
 	for (size_t tier = 0; tier < examination->cascade->tiers; tier++)
 		if (config ? lt_config_source(config, examination->cascade->names->pdata[tier])->untuned

@@ -17,6 +17,7 @@ struct lt_ground {
 	struct lt_situation sizes;  /* the occasion, and the numbers of draws */
 	bool may_test;
 	bool has_other_predictions; /* than the sample before */
+	bool cert_only;             /* for a figure, since the machine may have been tuned on dev */
 
 	/* New people for a test of the first `draws`; or, given an entry, as that test saw them. If this is
 	 * NULL, every test takes all the people. */

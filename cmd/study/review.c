@@ -2,6 +2,7 @@
 
 #include "cmd/study/amend.h"
 #include "cmd/study/ledger.h"
+#include "cmd/study/samples.h"
 #include "cmd/study/view.h"
 
 bool lt_is_on(const struct lt_agenda *agenda, const struct lt_contract *contract)
@@ -15,11 +16,22 @@ bool lt_is_on(const struct lt_agenda *agenda, const struct lt_contract *contract
 	return agenda->kinds & 1U << contract->kind && is_named;
 }
 
+/* Users may tune on dev, and the machine then does better there than on the corpus. A rule is never tested on
+ * dev, and a budget claims nothing. */
+static bool sets_dev_aside(const LtReview *review, const struct lt_contract *contract)
+{
+	const struct lt_book *book = review->book;
+	return !lt_has_rule(contract) && contract->kind != LT_BUDGET_FIRST &&
+	    lt_may_be_tuned(review->study, book, book->sample, contract->cascade);
+}
+
 static LtPeople *view(const void *data, const struct lt_contract *contract, size_t draws, const json_t *entry)
 {
 	const LtReview *review = data;
 	LtPeople *people = lt_view_of(review->study, review->book, LT_SAMPLED, draws, entry);
-	if (contract->kind == LT_PPI)
+	if (sets_dev_aside(review, contract))
+		lt_keep_only_cert(people);
+	else if (contract->kind == LT_PPI)
 		lt_add_top_ups(review->study, review->book, people, draws);
 	if (contract->kind == LT_SELECTIVE_RISK)
 		lt_take_dev_edits(review->book, people);
@@ -36,6 +48,9 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 	LtPeople *people = lt_view_of_requests(study, book);
 	if (docket->kind == LT_SELECTIVE_RISK)
 		lt_take_dev_edits(book, people);
+	bool cert_only = sets_dev_aside(review, lt_docket_at(docket, 0));
+	if (cert_only)
+		lt_keep_only_cert(people);
 	lt_group_by(study->predictions, lt_docket_at(docket, 0)->by);
 	/* An old rule is not called stale if audits have ended it, or if no fresh draw will be asked for. */
 	bool is_past = docket->kind == LT_SELECTIVE_RISK && (book->violation || book->is_all_labelled);
@@ -51,6 +66,7 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 		.sample = book->sample->number,
 		.sizes = book->sizes,
 		.has_other_predictions = lt_member_is(book->sample->entry, "cause", "changed") && !is_past,
+		.cert_only = cert_only,
 		.view = view,
 		.data = review };
 }

@@ -115,12 +115,13 @@ static json_t *source_digests(const LtStudy *study, const struct lt_book *book)
 	return digests;
 }
 
-static bool may_be_tuned(const LtStudy *study, const struct lt_book *book, const struct lt_draws *sample)
+bool lt_may_be_tuned(
+    const LtStudy *study, const struct lt_book *book, const struct lt_draws *sample, const GPtrArray *sources)
 {
 	json_auto_t *now = source_digests(study, book);
-	for (guint i = 0; book->is_pooled && i < book->sources->len; i++)
-		if (!lt_config_source(study->config, book->sources->pdata[i])->untuned &&
-		    !lt_same_member(now, sample->sources, book->sources->pdata[i]))
+	for (guint i = 0; i < sources->len; i++)
+		if (!lt_config_source(study->config, sources->pdata[i])->untuned &&
+		    !lt_same_member(now, sample->sources, sources->pdata[i]))
 			return true;
 	return false;
 }
@@ -173,7 +174,8 @@ static bool goes_back(LtStudy *study, struct lt_book *book)
 {
 	const struct lt_draws *before = book->sample->before;
 	scan(study, book, corpus_of(before), false);
-	if (lacks_items(study, book, before) || may_be_tuned(study, book, before)) {
+	if (lacks_items(study, book, before) ||
+	    (book->is_pooled && lt_may_be_tuned(study, book, before, book->sources))) {
 		scan(study, NULL, NULL, false);
 		return false;
 	}
@@ -196,12 +198,12 @@ static bool settle_sample(LtStudy *study, struct lt_book *book, bool scanned)
 	}
 	if (scanned && sample->before && goes_back(study, book))
 		return true;
-	bool tuned = may_be_tuned(study, book, sample);
-	if (lacks_items(study, book, sample) || (tuned && sample->has_answers)) {
+	bool tuned = lt_may_be_tuned(study, book, sample, book->sources);
+	if (lacks_items(study, book, sample) || (tuned && sample->has_answers && book->is_pooled)) {
 		begin_sample(study, book, "changed", "The predictions have changed, so fresh draws begin");
 		return true;
 	}
-	if (tuned)
+	if (tuned && !sample->has_answers)
 		continue_sample(
 		    study, book, sample, "updated", "The predictions changed before any draw was answered.");
 	return false;

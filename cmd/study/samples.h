@@ -11,6 +11,10 @@ bool lt_index_study(LtStudy *study);
  * stores what was scanned. */
 void lt_settle_samples(LtStudy *study, bool scanned);
 
+/* Whether any of these sources has other predictions than the sample's, and is not declared untuned. */
+bool lt_may_be_tuned(const LtStudy *study, const struct lt_book *book, const struct lt_draws *sample,
+    const GPtrArray *sources);
+
 /* Gives each case its draw in the current sample, if there is one. */
 void lt_number_draws(const LtStudy *study, struct lt_book *book);
 

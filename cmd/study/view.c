@@ -119,13 +119,25 @@ void lt_take_dev_edits(const struct lt_book *book, LtPeople *people)
 	}
 }
 
+void lt_keep_only_cert(LtPeople *people)
+{
+	for (guint i = 0; i < people->items->len; i++) {
+		struct lt_item *item = lt_people_item(people, i);
+		if (lt_is_draw(item) && item->half != LT_DEV_HALF)
+			continue;
+		item->standing = LT_UNSAMPLED;
+		item->requested = item->blind = lt_answers_in(NULL);
+	}
+}
+
 void lt_keep_only_sample(LtPeople *people)
 {
 	guint kept = 0;
 	g_ptr_array_set_size(people->answers, 0);
 	for (guint i = 0; i < people->items->len; i++) {
 		struct lt_item item = *lt_people_item(people, i);
-		if (item.standing == LT_UNSAMPLED)
+		/* A draw that is set aside stays, or it would look skipped. */
+		if (item.standing == LT_UNSAMPLED && item.draw == 0)
 			continue;
 		item.all = item.requested;
 		for (size_t a = 0; a < item.all.count; a++)

@@ -13,6 +13,9 @@ LtPeople *lt_view_of(
 /* New people with every draw and top-up so far, which show what has changed since a result. */
 LtPeople *lt_view_of_requests(const LtStudy *study, const struct lt_book *book);
 
+/* Takes dev draws out of the sample, and top-ups, whose probabilities hold only beside all of the draws. */
+void lt_keep_only_cert(LtPeople *people);
+
 /* Drops all that is not an answer to a draw or a top-up, so that later labels cannot move a logged figure. */
 void lt_keep_only_sample(LtPeople *people);
 

@@ -372,6 +372,19 @@ estimates_as_alone() {
 	at_rest
 }
 
+@test "a rule verifies after a later contract has asked about draws that had left its corpus" {
+	flat 500
+	mkdir -p s/labels
+	sed 100q truth.csv >s/labels/before.csv
+	begin "$POOLED"
+	finish
+	study "$POOLED" "$RISK, {kind: distributional}"
+	advance
+	answer
+	advance
+	at_rest
+}
+
 # two_schemas [ITEMS]: as flat, for the schemas q and r.
 two_schemas() {
 	flat "$@"

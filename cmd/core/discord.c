@@ -31,7 +31,7 @@ void lt_add_discord(json_t *result, LtJudge *judge, double error)
 	for (guint i = 0; i < judge->people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(judge->people, i);
 		struct lt_answers answers = unprompted(item);
-		if (item->standing == LT_DRAWN && answers.count > 1) {
+		if (item->standing == LT_DRAWN && !item->left && answers.count > 1) {
 			items++;
 			total += discord_of(judge, answers);
 		}

@@ -54,8 +54,8 @@ static void scan(LtStudy *study, const struct lt_book *book, const char *corpus,
 static bool lacks_row(const LtIndex *index, const struct lt_case *item)
 {
 	const struct lt_partition *partition = &index->partitions[lt_partition_of(item->key)];
-	size_t at =
-	    item->ask && (item->rows || item->received) ? lt_index_find(index, item->key) : partition->count;
+	bool is_answered = item->received || lt_count_of(item->rows) > lt_count_of(item->earlier);
+	size_t at = item->ask && is_answered ? lt_index_find(index, item->key) : partition->count;
 	return at < partition->count &&
 	    !lt_index_kept(
 	        index, item->key, lt_part_at(index, lt_entry_part(lt_partition_at(partition, at)))->stream);

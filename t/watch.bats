@@ -97,6 +97,18 @@ change_a_prediction() {
 	lacks "$(exported)" pending
 }
 
+@test "a pilot with no rule says that a new study would sample the items that it has gained" {
+	flat 100
+	study 'dev_fraction: 0'
+	advance
+	gain 1 100
+	advance
+	lacks "$said" 'A new study'
+	gain 101 500
+	advance
+	contains "$said" 'is from 100 items, and has no rule. The 500 pending items that came later'
+}
+
 @test "new items that drift end in violated, and the fresh draws are from all items" {
 	long_form
 	certified "$POOLED, audit_rate: 0.05"
@@ -166,6 +178,18 @@ change_a_prediction() {
 	lacks "$said" 'Have people answer'
 }
 
+@test "audits that are answered while other predictions are tried count once the old ones are back" {
+	certified "$POOLED"
+	cp predictions.csv first.csv
+	change_a_prediction
+	advance
+	answer 'label = round == 2 ? "no" : ""'
+	advance
+	cp first.csv predictions.csv
+	advance
+	holds '.status == "violated"' '.audits.errors > 0'
+}
+
 @test "predictions that change before any answer keep their draws" {
 	long_form
 	flat
@@ -200,6 +224,50 @@ change_a_prediction() {
 	spent 100:0.04
 	same "$(exported)" human=2000
 	holds '.status != "stale"'
+}
+
+@test "new predictions leave nothing stale once people have labelled every item" {
+	flat 500
+	certified "$POOLED, audit_rate: 0"
+	cp truth.csv s/labels
+	change_a_prediction
+	advance
+	holds '.status != "stale"' 'says("People have labelled every item")'
+	at_rest
+}
+
+@test "a violated study verifies after its predictions change" {
+	certified "$POOLED"
+	answer 'label = "no"'
+	advance
+	answer 'if (draw > 5) label = ""'
+	change_a_prediction
+	advance
+	holds '.status == "violated"' '.study.sample == 3'
+	at_rest
+}
+
+# The machine is wrong on 2 items in 5, and is then made right on dev alone: about 80% of the sample.
+@test "a machine that is tuned on dev is estimated and compared on cert alone" {
+	flat
+	edit predictions.csv 'NR > 1 && NR % 5 < 2 { $2 = "no" }'
+	study "$SPLIT, annotators: [x, y, z]" '{kind: ppi, estimand: accuracy}, {kind: distributional, max_distance: 0.33}'
+	advance
+	answer
+	advance
+	holds '.labels_used == 160'
+	grep ',dev,' "$(round_file 1)" | cut -d, -f1 | uniq >dev
+	awk -F, -v OFS=, 'NR == FNR { dev[$1]; next } $1 in dev { $2 = "yes" } 1' dev predictions.csv >tuned.csv
+	mv tuned.csv predictions.csv
+	test_now
+	holds ".labels_used == 160 - $(wc -l <dev)" '.metrics.estimates[0] | .lower < 0.65' \
+		'$all[1].status != "met"' '$all | all(.notes | any(contains("cert draws alone")))'
+	lacks "$said" skipped
+	at_rest
+	configure 's/id: m,/& untuned: true,/'
+	advance
+	holds '.labels_used == 160'
+	at_rest
 }
 
 @test "a source that is declared untuned reuses the answers, and the certificate quotes that" {

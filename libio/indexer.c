@@ -209,6 +209,8 @@ static const struct meaning *learn_shapes(
 	meaning->label.known = lt_scheme_admit_shapes(state->stream->scheme, shapes)
 	    ? class_of(indexer, state->stream, (struct lt_class){ .text = "", .kind = shapes->kind })
 	    : (struct lt_class){ .kind = shapes->kind };
+	meaning->label.is_respelled = shapes->as_json != NULL;
+	meaning->label.known.spelling = lt_string_cell(shapes->as_json);
 	return meaning;
 }
 

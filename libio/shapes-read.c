@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "libio/geos.h"
+#include "libio/literal.h"
 #include "libio/number.h"
 #include "libio/shapes.h"
 
@@ -397,11 +398,16 @@ bool lt_shapes_read(LtShapes *shapes, struct lt_text text)
 {
 	shapes->count = shapes->numbers_used = shapes->names->len = 0;
 	g_string_truncate(shapes->fault, 0);
+	g_clear_pointer(&shapes->as_json, g_free);
 	shapes->kind = LT_STRUCTURE;
 	shapes->meant = LT_NO_LABEL;
 	if (!lt_may_be_shapes(text))
 		return false;
 	const char *fault = lt_json_parse(&shapes->json, text);
+	if (fault && (shapes->as_json = lt_literal_as_json(text))) {
+		text = lt_text_of(shapes->as_json);
+		fault = lt_json_parse(&shapes->json, text);
+	}
 	if (fault) {
 		shapes->meant = kind_by_words(text);
 		if (shapes->meant != LT_NO_LABEL)

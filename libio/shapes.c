@@ -20,6 +20,7 @@ void lt_shapes_free(LtShapes *shapes)
 	g_string_free(shapes->names, TRUE);
 	g_string_free(shapes->escaped, TRUE);
 	g_string_free(shapes->name, TRUE);
+	g_free(shapes->as_json);
 	g_free(shapes->list);
 	g_free(shapes->numbers);
 	lt_json_clear(&shapes->json);

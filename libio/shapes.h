@@ -13,6 +13,7 @@ typedef struct lt_shapes {
 	enum lt_label_kind kind;
 	enum lt_label_kind meant; /* the kind that its keys point to, even if it is malformed */
 	GString *fault;           /* empty unless it is malformed */
+	char *as_json;            /* NULL unless it was written as Python prints it */
 	size_t count;
 	struct lt_named_shape {
 		struct lt_shape shape; /* its `label` is set only in a value */

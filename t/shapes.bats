@@ -72,6 +72,31 @@ play() {
 	holds '.predictions.digest != $all[1].predictions.digest'
 }
 
+@test "shapes as pandas prints them in a cell are read, and exported as JSON" {
+	for family in regions traces; do
+		shapes "$family" 30
+		for table in predictions truth; do
+			echo id,label,confidence >$table.csv
+			jq -r '[.id, (.label | tojson | gsub("\""; "\u0027") | gsub("null"; "None")), .confidence] | @csv' $table.jsonl >>$table.csv
+		done
+		measure --labels truth.jsonl predictions.jsonl
+		lt-certify --threshold 0 --labels truth.csv predictions.csv | cmp - result.jsonl
+		lt-export --result result.jsonl --labels truth.csv predictions.csv -o export.jsonl
+		same "$(jq -c .machine_label export.jsonl)" "$(jq -c .label predictions.jsonl)"
+		same "$(jq -c .label export.jsonl)" "$(jq -c .label truth.jsonl)"
+	done
+}
+
+@test "shapes are exported beside another schema's classes" {
+	local box='[{"label":"cat","bbox":[0,0,1,1]}]'
+	printf '{"id":"%s","schema":"%s","label":%s,"confidence":1}\n' a mood '"glad"' a things "$box" b things "$box" >predictions.jsonl
+	head -n 2 predictions.jsonl >truth.jsonl
+	for schema in mood things; do
+		lt-certify --threshold 0 --schema $schema --labels truth.jsonl predictions.jsonl
+	done >result.jsonl
+	same "$(lt-export --result result.jsonl --labels truth.jsonl predictions.jsonl | jq -c 'select(.id == "b").label')" "$box"
+}
+
 @test "the tolerance is a loss" {
 	shapes segments 300
 	measure --tolerance 0.12 --labels truth.jsonl predictions.jsonl # the IoU is 7.5 / 8.5
@@ -118,7 +143,8 @@ play() {
 		regions|[{"label":"cat"}]|'bbox' or 'polygon'
 		regions|[0,0,1,1]|a list of regions
 		regions|[{"label":"cat","start":1,"end":2}]|a list of regions
-		regions|"[{'label': 'cat', 'bbox': [0, 0, 1, 1]}]"|json.dumps
+		regions|"[{'label': 'cat', 'bbox': array([0, 0, 1, 1])}]"|json.dumps
+		regions|"[{'label': 'cat', 'bbox': [0, 0, -1, 1]}]"|negative width
 		regions|"[{\"label\": \"ca"|a list of regions
 		segments|[{"label":"cat","start":2,"end":1}]|its end, 1, is before its start, 2
 		objects3d|[{"label":"cat","center":[0,0,0]}]|the key 'size' is missing

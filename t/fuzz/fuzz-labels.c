@@ -3,7 +3,7 @@
 
 #include "libio/responses.h"
 #include "libio/scheme.h"
-#include "t/fuzz/fuzz.h"
+#include "t/fuzz/json-mutator.h"
 
 /* A stored index and a log hold canonical texts, and read them as labels again. */
 static void check_canonical(const char *canonical, enum lt_label_kind kind)
@@ -23,11 +23,28 @@ static void check_canonical(const char *canonical, enum lt_label_kind kind)
 	(void)lt_scheme_admit(scheme, kind, again);
 }
 
+/* A label's two halves stand for two people's answers. */
+static void check_losses(const char *canonical, enum lt_family family)
+{
+	g_autoptr(LtShapes) shapes = lt_shapes_new();
+	g_assert_true(lt_shapes_read(shapes, lt_text_of(canonical)));
+	g_autofree struct lt_shape *all = lt_shapes_copy(shapes);
+	const struct lt_metric metric = { .family = family };
+	const struct lt_value whole = { .shapes = all, .count = shapes->count },
+	                      first = { .shapes = all, .count = shapes->count / 2 },
+	                      rest = { .shapes = all + first.count, .count = whole.count - first.count };
+	double loss = lt_loss(&metric, &first, &rest);
+	g_assert_true(loss >= 0 && loss <= 1 && loss == lt_loss(&metric, &rest, &first));
+	g_assert_true(lt_loss(&metric, &whole, &whole) == 0);
+}
+
 static void read_value(struct lt_text text, bool decimal_comma)
 {
 	g_autoptr(GString) canonical = g_string_new(NULL);
 	enum lt_label_kind kind = lt_label_canonical(text, decimal_comma, canonical);
 	check_canonical(canonical->str, kind);
+	if (kind > LT_STRUCTURE)
+		check_losses(canonical->str, lt_family_of_kind(kind));
 }
 
 static void read_table(struct lt_text text)

@@ -1,21 +1,11 @@
 /* The first byte picks the conversion, the bits of the second its options, and the rest is the file.
  * Whatever is written as JSONL must be JSON, a line at a time. */
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "libio/import/import.h"
 #include "libio/json.h"
 #include "libio/layout.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static GStringChunk *column_names;
-
-/* In place of GLib's, which would keep every input's names, and leaks its table on purpose as that grows. */
-const char *g_intern_string(const char *string)
-{
-	return g_string_chunk_insert_const(column_names, string);
-}
+#include "t/fuzz/json-mutator.h"
 
 static void check_written(int fd, bool is_one_value)
 {
@@ -38,16 +28,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	if (size < 2)
 		return 0;
-	static int written = -1;
-	if (written < 0) {
-		written = memfd_create("output", 0);
-		g_assert_cmpint(dup2(written, STDOUT_FILENO), ==, STDOUT_FILENO);
-	}
-	g_assert_true(ftruncate(written, 0) == 0 && lseek(written, 0, SEEK_SET) == 0);
-	struct lt_file file = { (char *)"input", memfd_create("input", 0), 0 };
-	g_assert_true(lt_write_fully(file.fd, (const char *)data + 2, size - 2));
+	g_autoptr(FuzzFile) file = fuzz_file(fuzz_text(data + 2, size - 2));
+	g_autoptr(FuzzFile) written = fuzz_file(lt_text_of(""));
+	/* Standard output is the importer's only for the call, since a replay reports there. */
+	int usual_output = dup(STDOUT_FILENO);
+	g_assert_true(fflush(stdout) == 0 && dup2(written->fd, STDOUT_FILENO) == STDOUT_FILENO);
 
-	column_names = g_string_chunk_new(1024);
 	unsigned flags = data[1];
 	struct lt_naming naming = { .name[LT_ID] = flags & 1 ? "item" : NULL };
 	g_autoptr(LtOutput) output = lt_output_open(NULL, NULL);
@@ -60,20 +46,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.polygons = flags & 32,
 		.fractions = flags & 32,
 		.source = flags & 64 ? "v1" : NULL,
-		.images = flags & 128 ? &file : NULL,
+		.images = flags & 128 ? file : NULL,
 		.min_score = 0.5,
 		.reading.naming = &naming,
 		.threads = 1,
 		.output_name = "output.jsonl",
 		.output = output };
 	g_autoptr(GPtrArray) files = g_ptr_array_new(), notes = g_ptr_array_new_with_free_func(g_free);
-	g_ptr_array_add(files, &file);
-	g_autoptr(GError) error = NULL;
+	g_ptr_array_add(files, file);
+	GError *error = NULL;
 	bool ok = lt_import(&asked, files, notes, &error);
-	g_assert_true(ok == !error);
-	if (ok)
-		check_written(written, asked.conversion == LT_TO_LABEL_STUDIO);
-	close(file.fd);
-	g_string_chunk_free(column_names);
+	g_assert_true(dup2(usual_output, STDOUT_FILENO) == STDOUT_FILENO && close(usual_output) == 0);
+	if (fuzz_outcome(ok, &error, file->name))
+		check_written(written->fd, asked.conversion == LT_TO_LABEL_STUDIO);
 	return 0;
 }

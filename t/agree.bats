@@ -121,6 +121,8 @@ certificate() {
 	holds '.metrics.agreement.estimate == 1' '.metrics.people == 2' "says(\"seeing the machine's, which are left out: 1.\")"
 	echo 3,a,NA,0 >>answers.csv
 	refused "answers.csv:8: 'NA' may be a label" lt-agree answers.csv
+	edit answers.csv '{ sub(/NA/, "nan") }'
+	refused "answers.csv:8: 'nan' may be a label" lt-agree answers.csv
 }
 
 @test "each schema has a result of its own" {

@@ -135,3 +135,10 @@ wrong_in() {
 	printf 'id,annotator,label\n1,a,1\n1,b,2\n1,c,oops\n' >answers.csv
 	refused "answers.csv:4: 'oops' is not a number" lt-resolve --family ordinal answers.csv
 }
+
+@test "R's NA does not outvote an answer, unless it is listed as a label" {
+	printf '%s\n' id,annotator,label 1,a,cat 1,b,NA 1,c,NA >answers.csv
+	refused "'NA' may be a label or a blank" lt-resolve answers.csv
+	lt-resolve --scheme-labels cat,NA answers.csv >resolved.csv
+	same "$(column_of resolved.csv label)" NA
+}

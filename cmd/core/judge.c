@@ -277,7 +277,7 @@ static const char *respell(
 {
 	const GPtrArray *known = lt_spellings_list(judge->known);
 	/* Even if the machine has it too: two blanks are no agreement. */
-	if (judge->cascade && !judge->scheme->labels && lt_may_be_blank(typed))
+	if (!judge->scheme->labels && lt_may_be_blank(typed))
 		lt_die(
 		    "%s:%zu: %s may be a label or a blank; write blanks as empty cells (in R, na = \"\"), or list the labels with --scheme-labels",
 		    answer->file, answer->line, lt_q(typed));

@@ -12,16 +12,6 @@ static int ascending(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* With no machine to say that it is a label, everyone who skipped an item would agree on it. */
-static struct lt_value value_of(LtJudge *judge, const struct lt_response *answer)
-{
-	if (!judge->scheme->labels && g_str_equal(answer->label, "NA"))
-		lt_die(
-		    "%s:%zu: 'NA' may be a label or R's blank; write the table with na = \"\", or list the labels with --scheme-labels",
-		    answer->file, answer->line);
-	return lt_judge_answer(judge, answer).value;
-}
-
 /* Gives a new array with each spelling's place among the labels. Every answer is read, so that a bad one is
  * refused even if nobody else labelled its item. */
 static uint32_t *number_labels(LtPanel *panel, LtJudge *judge)
@@ -34,7 +24,7 @@ static uint32_t *number_labels(LtPanel *panel, LtJudge *judge)
 		if (examples[answer->spelling])
 			continue;
 		examples[answer->spelling] = answer;
-		struct lt_value value = value_of(judge, answer);
+		struct lt_value value = lt_judge_answer(judge, answer).value;
 		g_array_append_val(panel->labels, value);
 	}
 	g_array_sort(panel->labels, by_label);

@@ -29,7 +29,8 @@ static struct poll random_poll(GRand *random)
 static struct lt_consensus resolve(const struct poll *poll, enum lt_family family)
 {
 	/* The span is short, so that capped losses would give a wrong median. */
-	return lt_consensus(&(struct lt_metric){ family, 1 }, poll->answers, poll->lots, poll->count);
+	return lt_consensus(
+	    &(struct lt_metric){ .family = family, .span = 1 }, poll->answers, poll->lots, poll->count);
 }
 
 static size_t choice_at_rank(const struct poll *poll, size_t rank)

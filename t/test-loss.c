@@ -8,8 +8,8 @@ static const double rounding = 1e-15;
 
 static double apart(enum lt_family family, double span, double a, double b)
 {
-	return lt_loss(&(struct lt_metric){ family, span }, &(struct lt_value){ .position = a },
-	    &(struct lt_value){ .position = b });
+	return lt_loss(&(struct lt_metric){ .family = family, .span = span },
+	    &(struct lt_value){ .position = a }, &(struct lt_value){ .position = b });
 }
 
 static void test_nominal(void)

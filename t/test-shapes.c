@@ -2,6 +2,7 @@
  * expected values are worked from the definitions. Labels here have ' for ". */
 #include <math.h>
 
+#include "libio/geos.h"
 #include "libio/shapes.h"
 #include "t/random.h"
 
@@ -211,6 +212,33 @@ static void test_damaged_labels(void)
 	}
 }
 
+static GEOSGeometry *no_intersection(
+    GEOSContextHandle_t context, const GEOSGeometry *a, const GEOSGeometry *b)
+{
+	(void)context, (void)a, (void)b;
+	return NULL;
+}
+
+static unsigned failures;
+
+static void count_failure(void)
+{
+	failures++;
+}
+
+/* The medoid, the alt-test and the others add losses up, and leave a failure to the metric's owner. */
+static void test_failure_is_reported(void)
+{
+	struct lt_geos failing = *lt_geos();
+	failing.GEOSIntersection_r = no_intersection;
+	const struct lt_shape triangle = { LT_POLYGON, 0, (const double[]){ 0, 0, 4, 0, 0, 4 }, 6, &failing },
+	                      box = { LT_BOX, 0, (const double[]){ 0, 0, 3, 3 }, 4, NULL };
+	const struct lt_value a = { .shapes = &triangle, .count = 1 }, b = { .shapes = &box, .count = 1 };
+	const struct lt_metric metric = { .family = LT_REGIONS, .on_failure = count_failure };
+	g_assert_true(lt_loss(&metric, &b, &b) == 0 && failures == 0);
+	g_assert_true(isnan(lt_loss(&metric, &a, &b)) && failures == 1);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -220,5 +248,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/shapes/malformed", test_malformed);
 	g_test_add_func("/shapes/limits", test_limits);
 	g_test_add_func("/shapes/damaged-labels", test_damaged_labels);
+	g_test_add_func("/shapes/failure-is-reported", test_failure_is_reported);
 	return g_test_run();
 }

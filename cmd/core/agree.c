@@ -163,8 +163,6 @@ json_t *lt_agreement_result(
 	struct findings findings = { .panel = panel, .judge = judge, .gauge = lt_gauge_new(&terms) };
 	lt_need_memory(findings.gauge &&
 	    lt_measure_agreement(findings.gauge, &panel->ratings, EFFORT_IN_ALL, &findings.overall));
-	if (panel->ratings.items > 0 && isnan(findings.overall.loss.estimate))
-		lt_die("the loss between some answers to the schema %s could not be computed", lt_q(schema));
 	json_t *metrics =
 	    describe(json_pack("{s:o}", "sampled_pairs", lt_json_count(findings.overall.sampled)),
 	        &panel->ratings, &findings.overall);

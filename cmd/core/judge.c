@@ -77,6 +77,11 @@ static struct lt_tally range_of_answers(const LtPeople *people)
 	return tally;
 }
 
+static void stop_unmatched(void)
+{
+	lt_die("an item's shapes could not be matched: memory ran out, or GEOS failed");
+}
+
 /* An unstated scale is read off the machine's labels alone, so that what counts as wrong is fixed before any
  * test. */
 static void settle_scale(LtJudge *judge, const LtPeople *people)
@@ -93,7 +98,7 @@ static void settle_scale(LtJudge *judge, const LtPeople *people)
 		judge->max = 1;
 	}
 	judge->metric = (struct lt_metric){ scheme->family,
-		scheme->labels ? scheme->spelled->len - 1 : judge->max - judge->min };
+		scheme->labels ? scheme->spelled->len - 1 : judge->max - judge->min, stop_unmatched };
 	if (scheme->family != LT_ORDINAL || scheme->labels || !isnan(scheme->min))
 		return;
 	for (guint i = 0;
@@ -447,8 +452,5 @@ struct lt_judged lt_judge_number(LtJudge *judge, double number)
 
 bool lt_judge_agrees(const LtJudge *judge, const struct lt_value *machine, const struct lt_value *people)
 {
-	double loss = lt_loss(&judge->metric, machine, people);
-	if (isnan(loss) && lt_is_structured(judge->metric.family))
-		lt_die("an item's shapes could not be matched: memory ran out, or GEOS failed");
-	return lt_within_tolerance(loss, judge->tolerance);
+	return lt_within_tolerance(lt_loss(&judge->metric, machine, people), judge->tolerance);
 }

@@ -23,6 +23,15 @@ static double jaccard_loss(const struct lt_value *a, const struct lt_value *b)
 	return either ? (double)(either - shared) / (double)either : 0;
 }
 
+static double overlap_loss(
+    const struct lt_metric *metric, const struct lt_value *a, const struct lt_value *b, double least)
+{
+	double loss = 1 - lt_mean_iou(a, b, least);
+	if (isnan(loss) && metric->on_failure)
+		metric->on_failure();
+	return loss;
+}
+
 double lt_loss(const struct lt_metric *metric, const struct lt_value *a, const struct lt_value *b)
 {
 	switch (metric->family) {
@@ -33,9 +42,9 @@ double lt_loss(const struct lt_metric *metric, const struct lt_value *a, const s
 		return jaccard_loss(a, b);
 	case LT_REGIONS:
 	case LT_SEGMENTS:
-		return 1 - lt_mean_iou(a, b, 0.5);
+		return overlap_loss(metric, a, b, 0.5);
 	case LT_OBJECTS3D:
-		return 1 - lt_mean_iou(a, b, 0.25);
+		return overlap_loss(metric, a, b, 0.25);
 	case LT_TRACES:
 		return lt_trace_loss(a, b);
 	default:

@@ -39,7 +39,8 @@ struct lt_value {
 
 struct lt_metric {
 	enum lt_family family;
-	double span; /* ordinal and continuous: the distance between the scale's ends */
+	double span;              /* ordinal and continuous: the distance between the scale's ends */
+	void (*on_failure)(void); /* if set, it is called before a loss is given as NaN */
 };
 
 /* NaN if shapes could not be matched, for want of memory or by a failure of GEOS. */

@@ -58,7 +58,8 @@ struct population {
 static void populate(struct population *population, const struct panel *panel)
 {
 	size_t labels = panel->labels;
-	*population = (struct population){ .panel = panel, .metric = { panel->family, (double)labels - 1 } };
+	*population = (struct population){ .panel = panel,
+		.metric = { .family = panel->family, .span = (double)labels - 1 } };
 	double total = 0;
 	for (size_t k = 0; k < labels; k++)
 		total += pow(panel->decay, (double)k);

@@ -97,6 +97,20 @@ play() {
 	same "$(lt-export --result result.jsonl --labels truth.jsonl predictions.jsonl | jq -c 'select(.id == "b").label')" "$box"
 }
 
+@test "fractions of the image against pixels are refused, and other units that differ get a note" {
+	shapes regions 30
+	jq -c '(.label[] | .. | numbers) /= 64' truth.jsonl >fractions.jsonl
+	refused "people's regions are in fractions of the image, and those of the source 'model' are not" \
+		measure --labels fractions.jsonl predictions.jsonl
+	refused "people's regions are not in fractions" lt-ppi --labels truth.jsonl fractions.jsonl
+	lt-ppi --labels fractions.jsonl fractions.jsonl >result.jsonl
+	holds 'says("units") | not'
+	shapes segments 30
+	jq -c '(.label[] | .start, .end) *= 1000' predictions.jsonl >milliseconds.jsonl
+	measure --labels truth.jsonl milliseconds.jsonl
+	holds 'says("gives far larger coordinates than people do")'
+}
+
 @test "the tolerance is a loss" {
 	shapes segments 300
 	measure --tolerance 0.12 --labels truth.jsonl predictions.jsonl # the IoU is 7.5 / 8.5

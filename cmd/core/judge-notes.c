@@ -1,6 +1,7 @@
 /* What a judge tells the user, in words. */
 #include "cmd/core/judge.h"
 
+#include "cmd/core/units.h"
 #include "libio/document.h"
 #include "libio/number.h"
 #include "libstat/loss/trace.h"
@@ -63,6 +64,7 @@ void lt_judge_notes(const LtJudge *judge, GPtrArray *notes)
 	else
 		note_unknown_labels(judge, notes);
 	note_lost_types(judge, &tally, notes);
+	lt_note_units(judge, notes);
 	if (!scheme->labels && lt_spellings_twin(judge->known))
 		g_ptr_array_add(notes,
 		    g_strdup_printf(

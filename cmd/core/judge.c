@@ -1,6 +1,7 @@
 #include "cmd/core/judge.h"
 
 #include "cmd/core/structured.h"
+#include "cmd/core/units.h"
 #include "libio/hash.h"
 #include "libio/number.h"
 
@@ -176,6 +177,8 @@ LtJudge *lt_judge_new(LtScheme *scheme, const LtCascade *cascade, const LtPeople
 	for (guint i = 0; lt_is_structured(scheme->family) && i < people->answers->len; i++)
 		if (!((const struct lt_response *)people->answers->pdata[i])->is_kept)
 			lt_require_shapes(scheme->family, people->answers->pdata[i]);
+	if (cascade)
+		lt_require_one_unit(judge);
 	return judge;
 }
 

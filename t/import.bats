@@ -187,6 +187,24 @@ with_result() {
 	contains "$stderr" "in fractions of the image"
 }
 
+@test "Potato: cuboids and traces are scored under their schemes' names, and a video's tracks are named" {
+	jq -nc '{instance_id: "a", user_id: "ann", labels: {
+		cars: {_data: [{type: "cuboid_3d", "label": "car", coordinates: {center: [1, 0, 0], size: [4, 2, 2], rotation: [0, 0, 0, 1]}}] | tojson},
+		plan: {plan: {steps: [{index: 0, reward: 1}, {index: 1, reward: -1}, {index: 2, reward: 0}], mode: "per_step"} | tojson},
+		clip: {_data: {segments: [], keyframes: [], tracks: {t1: {}}} | tojson}}}' >export.jsonl
+	run -0 --separate-stderr lt-import --from potato export.jsonl -o labels.csv
+	contains "$stderr" "left out a recording's 'tracks'"
+	contains "$stderr" "a 'reward' of 0"
+	lacks "$stderr" keyframes
+	jq -nc '{id: "a", confidence: 1} + ({schema: "cars", "label": [{"label": "car", center: [0, 0, 0], size: [4, 2, 2]}]},
+		{schema: "plan", "label": [range(3) | {step: ., "label": (1 - 2 * (. % 2))}]})' >predictions.jsonl
+	for schema in cars plan; do
+		lt-certify --threshold 0 --schema $schema --labels labels.csv predictions.jsonl >result.jsonl
+		holds '.labels_used == 1' '.metrics.measured_error == 0'
+	done
+	rejects "input:1: a cuboid needs" potato '{"instance_id":1,"user_id":1,"labels":{"q":{"_data":"[{\"type\":\"cuboid_3d\"}]"}}}'
+}
+
 @test "Potato: answers with a scheme's name count for a sample that names none" {
 	flat 500
 	lt-sample -n 60 predictions.csv >sample.csv

@@ -23,13 +23,30 @@ static struct lt_value either(struct lt_value object, const char *key, const cha
 	return value.in ? value : lt_value_member(object, other_key);
 }
 
+static void keep_shape(struct lt_worker *worker, struct lt_value object)
+{
+	lt_answer_add_shape(&worker->answer, lt_worker_cell(worker, lt_value_member(object, "label")).text,
+	    lt_text_in(worker->answer.geometry));
+}
+
 static bool end_shape(struct lt_worker *worker, struct lt_value object, enum lt_shape shape, GError **error)
 {
 	const char *fault = lt_end_geometry(&worker->answer, shape);
 	if (fault)
 		return lt_refuse(worker, object, error, "%s", fault);
-	lt_answer_add_shape(&worker->answer, lt_worker_cell(worker, lt_value_member(object, "label")).text,
-	    lt_text_in(worker->answer.geometry));
+	keep_shape(worker, object);
+	return true;
+}
+
+/* The tables take a cuboid's numbers as Potato nests them, and check them when they are read. */
+static bool add_cuboid(struct lt_worker *worker, struct lt_value cuboid, GError **error)
+{
+	struct lt_value coordinates = lt_value_member(cuboid, "coordinates");
+	if (!lt_value_member(coordinates, "center").in)
+		return lt_refuse(worker, cuboid, error, "a cuboid needs 'coordinates', with a 'center'");
+	GString *geometry = g_string_assign(worker->answer.geometry, ",\"coordinates\":");
+	lt_value_compact(geometry, coordinates);
+	keep_shape(worker, cuboid);
 	return true;
 }
 
@@ -38,6 +55,8 @@ static bool add_region(struct lt_worker *worker, struct lt_value region, GError 
 {
 	struct lt_value type = lt_value_member(region, "type"),
 	                coordinates = lt_value_member(region, "coordinates");
+	if (lt_value_says(type, "cuboid_3d"))
+		return add_cuboid(worker, region, error);
 	bool is_box = lt_value_says(type, "bbox");
 	if (!is_box && !lt_value_says(type, "polygon")) {
 		lt_note_on(worker, "left out a shape of type %s, which cannot be scored", lt_value_raw(type));
@@ -68,6 +87,11 @@ static bool add_data(
 	if (!*is_read)
 		lt_note_on(worker, "left out an answer to %s, which holds neither regions nor segments",
 		    entry->scheme);
+	/* Beside its segments, a video may have tracks, key frames and labels of single frames. */
+	if (segments.in)
+		LT_EACH_CHILD (key, data)
+			if (!lt_value_says(key, "segments") && lt_value_size(lt_value_under(key)) > 0)
+				lt_note_on(worker, "left out a recording's %s", lt_value_raw(key));
 	LT_EACH_CHILD (segment, segments) {
 		lt_add_figure(&worker->answer, either(segment, "start_time", "start"));
 		lt_add_figure(&worker->answer, either(segment, "end_time", "end"));
@@ -78,6 +102,16 @@ static bool add_data(
 		if (!add_region(worker, region, error))
 			return false;
 	return true;
+}
+
+/* A trace is JSON under its scheme's own name, and the tables take it as it is. */
+static struct lt_cell read_trace(struct lt_worker *worker, const struct lt_potato_entry *entry)
+{
+	static const char zero[] = "\"reward\":0";
+	if (memmem(entry->value.text.at, entry->value.text.length, zero, strlen(zero)))
+		lt_note(worker,
+		    "a step has a 'reward' of 0, which counts as unmarked; if it means neutral, rename that key to 'label'");
+	return entry->value;
 }
 
 /* Such as one row of a multirate, which is a question of its own. */
@@ -118,6 +152,8 @@ bool lt_write_potato_scheme(struct lt_worker *worker, struct lt_cells cells,
 			lt_answer_add_class(answer, entry->value);
 		} else if (lt_text_is(value, "false")) {
 			is_answered = true;
+		} else if (count == 1 && lt_text_equal(name, entry->scheme)) {
+			settled = read_trace(worker, entry);
 		} else {
 			write_part(worker, cells, entry);
 		}

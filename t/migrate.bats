@@ -133,6 +133,13 @@ rejected() {
 	contains "$(<remarks)" "potato.yaml:3: 'human_usd' is left out, since a study takes it or"
 }
 
+@test "a scheme that gets no contract is named, and so are neutral steps" {
+	migrate 'annotation_schemes:' '- {annotation_type: radio, name: animal, labels: [cat, dog]}' \
+		'- {annotation_type: image_annotation, name: things}' '- {annotation_type: process_reward, name: plan, allow_neutral: true}'
+	same "$(grep -o "'[a-z]*' has no contract" remarks | cut -d"'" -f2 | paste -sd' ')" "things plan"
+	contains "$(<remarks)" "potato.yaml:4: a 'reward' of 0"
+}
+
 @test "no secret reaches the config or the remarks" {
 	migrate <<-'END'
 		secret_key: HUSH

@@ -80,12 +80,12 @@ static void copy_contract(struct lt_migration *migration, struct lt_draft contra
 	}
 }
 
-static bool has_threshold(const struct lt_node *contracts, const char *schema)
+/* Whether some contract on the schema has this key. */
+static bool has_contract(const struct lt_node *contracts, const char *schema, const char *key)
 {
 	for (guint i = 0; i < contracts->values->len; i++) {
 		const struct lt_node *contract = contracts->values->pdata[i];
-		if (lt_yaml_get(contract, "threshold") &&
-		    g_str_equal(lt_yaml_get(contract, "schema")->text, schema))
+		if (lt_yaml_get(contract, key) && g_str_equal(lt_yaml_get(contract, "schema")->text, schema))
 			return true;
 	}
 	return false;
@@ -104,7 +104,7 @@ static void add_thresholds(struct lt_migration *migration, struct lt_draft contr
 	for (guint i = 0; i < migration->one_of_n->len; i++) {
 		const char *schema = migration->one_of_n->pdata[i];
 		size_t line = lt_line_of(labeling, key);
-		if (!has_threshold(contracts.node, schema))
+		if (!has_contract(contracts.node, schema, "threshold"))
 			lt_draft_text(begin_contract(contracts, NULL, LT_THRESHOLD_LEGACY, schema, line),
 			    "threshold", threshold ? threshold : "0.7", line);
 	}
@@ -135,6 +135,11 @@ void lt_migrate_contracts(struct lt_migration *migration)
 	add_thresholds(migration, contracts, entries->len > 0);
 	if (contracts.node->values->len == 0)
 		add_estimates(migration, contracts);
+	for (guint i = 0; i < migration->scored->len; i++)
+		if (!has_contract(contracts.node, migration->scored->pdata[i], "kind"))
+			lt_remark(migration, migration->potato, "annotation_schemes",
+			    "the scheme %s has no contract, so nothing will be tested of it; add one, such as selective_risk",
+			    lt_q(migration->scored->pdata[i]));
 
 	struct lt_draft humans = lt_draft_collection(migration->study, "humans", LT_MAPPING, 1),
 	                budgets = lt_draft_collection(migration->study, "budgets", LT_MAPPING, 1);

@@ -70,6 +70,9 @@ static void copy_scheme(struct lt_migration *migration, struct lt_draft schemes,
 		lt_remark(migration, entry, "annotation_type",
 		    "the scheme %s is listed as unsupported, since %s cannot be scored", lt_q(name),
 		    lt_q(type));
+	if (family == LT_TRACES && lt_flag_key(entry, "allow_neutral"))
+		lt_remark(migration, entry, "allow_neutral",
+		    "a 'reward' of 0 is read as a step that nobody marked; for neutral steps to count, rename that key to 'label' in the answers");
 	g_ptr_array_add(family == LT_FAMILIES ? migration->unscored : migration->scored, name);
 	if (family == LT_NOMINAL || family == LT_ORDINAL)
 		g_ptr_array_add(migration->one_of_n, name);

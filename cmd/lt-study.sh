@@ -85,7 +85,7 @@ advance() {
 	for program in lt-ppi lt-alttest lt-dist lt-budget; do
 		step "$program" ${1:+"$1"} >/dev/null
 	done
-	mkdir -p -- "$dir/out" || exit 2
+	mkdir -p -- "$dir/out" "$dir/labels" || exit 2
 	step lt-export -o "$dir/out/labels.csv.gz"
 	planned=0
 	advice=$(step lt-plan ${quiet:+--quiet}) || planned=$?

@@ -73,6 +73,7 @@ rejected() {
 		".metrics.coverage | near($(awk -F, 'NR > 1 && $3 >= 0.7' predictions.csv | wc -l) / 1000)"
 	lt-study run . >/dev/null
 	[ -s requests/round-001.csv ]
+	[ -d labels ] # the advice names it
 }
 
 @test "the engine's contracts, cascade, people and budget carry over" {

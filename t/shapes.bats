@@ -111,6 +111,16 @@ play() {
 	holds 'says("gives far larger coordinates than people do")'
 }
 
+@test "boxes that are given as two corners get a note" {
+	jq -nc 'range(30) | {id: ., "label": [{"label": "cat", bbox: [10 * ., 50, 40, 60]}]}' >truth.jsonl
+	jq -c '.label[].bbox |= [.[0], .[1], .[0] + .[2], .[1] + .[3]]' truth.jsonl >corners.jsonl
+	for pair in "truth corners" "corners truth" "truth truth"; do
+		lt-ppi --labels "${pair% *}.jsonl" "${pair#* }.jsonl"
+	done >result.jsonl
+	holds "says(\"the source's look like two corners\")" "\$all[1] | says(\"people's look like two corners\")" \
+		'$all[2] | says("corners") | not'
+}
+
 @test "the tolerance is a loss" {
 	shapes segments 300
 	measure --tolerance 0.12 --labels truth.jsonl predictions.jsonl # the IoU is 7.5 / 8.5

@@ -4,21 +4,28 @@
 
 enum side { PEOPLE, MACHINE, SIDES };
 
-/* Over the first items, in the order of their keys, on which both sides have a shape. */
+/* Over the first items, in the order of their keys, that both sides answered. */
 struct comparison {
-	size_t items;
+	size_t items; /* on which both have a shape */
 	size_t far_larger[SIDES];
 	double reach[SIDES];
+	size_t boxes[SIDES], not_corners[SIDES]; /* the second have a width below x, or a height below y */
 	const struct lt_response *example;
 };
 
-/* The largest of a label's coordinates and sizes, or 0. */
-static double reach_of(LtShapes *shapes, const char *canonical)
+/* Counts a label's boxes, and gives the largest of its coordinates and sizes, or 0. */
+static double survey(struct comparison *found, enum side side, LtShapes *shapes, const char *canonical)
 {
 	double reach = 0;
 	lt_shapes_read(shapes, lt_text_of(canonical));
-	for (size_t i = 0; shapes->kind > LT_STRUCTURE && i < shapes->numbers_used; i++)
-		reach = fmax(reach, fabs(shapes->numbers[i]));
+	for (size_t i = 0; i < shapes->count; i++) {
+		const struct lt_shape *shape = &shapes->list[i].shape;
+		const double *n = shape->numbers;
+		for (size_t j = 0; j < shape->count; j++)
+			reach = fmax(reach, fabs(n[j]));
+		found->boxes[side] += shape->form == LT_BOX;
+		found->not_corners[side] += shape->form == LT_BOX && (n[2] < n[0] || n[3] < n[1]);
+	}
 	return reach;
 }
 
@@ -36,8 +43,8 @@ static struct comparison compare(const LtJudge *judge, size_t tier)
 		const struct lt_kept *kept = lt_index_kept(judge->cascade->index, item->key, stream);
 		if (!kept || item->all.count == 0)
 			continue;
-		const double reach[SIDES] = { reach_of(shapes, item->all.at[0]->label),
-			reach_of(shapes, kept->label) };
+		const double reach[SIDES] = { survey(&found, PEOPLE, shapes, item->all.at[0]->label),
+			survey(&found, MACHINE, shapes, kept->label) };
 		if (reach[PEOPLE] == 0 || reach[MACHINE] == 0)
 			continue;
 		found.items++;
@@ -58,6 +65,14 @@ static enum side larger_side(const struct comparison *found)
 		if (4 * found->far_larger[side] >= 3 * found->items)
 			return side;
 	return SIDES;
+}
+
+/* None of this side's boxes rules out two corners, and a good share of the other's do. */
+static bool gives_corners(const struct comparison *found, enum side side)
+{
+	const size_t fewest_boxes = 20;
+	return MIN(found->boxes[side], found->boxes[!side]) >= fewest_boxes &&
+	    found->not_corners[side] == 0 && 3 * found->not_corners[!side] >= found->boxes[!side];
 }
 
 void lt_require_one_unit(const LtJudge *judge)
@@ -86,5 +101,11 @@ void lt_note_units(const LtJudge *judge, GPtrArray *notes)
 			        "On most items, the source %s gives far %s coordinates than people do. Check that both use the same units.",
 			        lt_q(judge->cascade->names->pdata[tier]),
 			        larger == MACHINE ? "larger" : "smaller"));
+		if (gives_corners(&found, MACHINE) || gives_corners(&found, PEOPLE))
+			g_ptr_array_add(notes,
+			    g_strdup_printf(
+			        "The boxes of the source %s and people's may be written differently: %s look like two corners. A box must be x, y, width and height.",
+			        lt_q(judge->cascade->names->pdata[tier]),
+			        gives_corners(&found, MACHINE) ? "the source's" : "people's"));
 	}
 }

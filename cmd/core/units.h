@@ -8,7 +8,8 @@
 /* Ends the program if one side's regions are plainly in fractions of the image, and the other's are not. */
 void lt_require_one_unit(const LtJudge *judge);
 
-/* Adds a new string for each source whose numbers are mostly several times people's, or the reverse. */
+/* Adds a new string where one side's numbers are mostly several times the other's, or its boxes look like two
+ * corners. */
 void lt_note_units(const LtJudge *judge, GPtrArray *notes);
 
 #endif

@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.sets = flags & 16,
 		.polygons = flags & 32,
 		.fractions = flags & 32,
-		.source = flags & 64 ? "v1" : NULL,
+		.source = flags & 64 && flags & 2 ? "v1" : NULL, /* labels have none */
 		.images = flags & 128 ? file : NULL,
 		.min_score = 0.5,
 		.reading.naming = &naming,

@@ -205,6 +205,18 @@ with_result() {
 	rejects "input:1: a cuboid needs" potato '{"instance_id":1,"user_id":1,"labels":{"q":{"_data":"[{\"type\":\"cuboid_3d\"}]"}}}'
 }
 
+@test "someone who drew only masks did not say that there is nothing" {
+	output=$(with_result brushlabels '{"rle":[1],"brushlabels":["cat"]}' | lt-import --from label-studio --sets 2>notes)
+	rows .label '[null]'
+	contains "$(<notes)" "all that was marked is left out"
+	output=$(with_result brushlabels '{"rle":[1],"brushlabels":["cat"]}' | lt-import --from label-studio --sets --control boxes)
+	rows .label '[[]]'
+	output=$(with_result textarea '{"text":["empty"]}' | lt-import --from label-studio --sets)
+	rows .label '[[]]'
+	output=$(jq -nc '{instance_id: 1, user_id: 1, labels: {q: {_data: [{type: "mask", "label": "cat"}] | tojson}}}' | lt-import --from potato)
+	rows .label '[null]'
+}
+
 @test "Potato: answers with a scheme's name count for a sample that names none" {
 	flat 500
 	lt-sample -n 60 predictions.csv >sample.csv

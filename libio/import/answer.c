@@ -20,6 +20,7 @@ void lt_answer_begin(struct lt_answer *answer)
 {
 	answer->list->len = answer->count = 0;
 	answer->alone = lt_no_cell;
+	answer->lacks_shape = false;
 }
 
 static void begin_part(struct lt_answer *answer, struct lt_cell alone)
@@ -47,6 +48,8 @@ void lt_answer_add_shape(struct lt_answer *answer, struct lt_text class, struct 
 
 struct lt_cell lt_answer_end(struct lt_answer *answer, bool as_set)
 {
+	if (answer->count == 0 && answer->lacks_shape)
+		return lt_no_cell;
 	if (!as_set && (answer->count == 0 || answer->alone.type != LT_ABSENT))
 		return answer->alone;
 	lt_append(answer->list, lt_text_of(answer->count == 0 ? "[]" : "]"));

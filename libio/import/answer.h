@@ -16,6 +16,7 @@ struct lt_figure {
 struct lt_answer {
 	GString *list; /* the JSON array so far, not yet closed */
 	size_t count;
+	bool lacks_shape;     /* one was marked that cannot be scored */
 	struct lt_cell alone; /* the label, if the only part is a class or a number */
 	GArray *figures;      /* of the shape at hand: x, y, width, height; x, y, x, y...; or start, end */
 	GString *geometry;    /* of the last shape that was ended, as members of a JSON object */
@@ -30,7 +31,7 @@ void lt_answer_begin(struct lt_answer *answer);
 void lt_answer_add_class(struct lt_answer *answer, struct lt_cell class);
 void lt_answer_add_shape(struct lt_answer *answer, struct lt_text class, struct lt_text geometry);
 
-/* With `as_set`, a lone class is a set of one, and nothing is the empty set. */
+/* With `as_set`, a lone class is a set of one, and nothing is the empty set, unless a shape was left out. */
 struct lt_cell lt_answer_end(struct lt_answer *answer, bool as_set);
 
 /* A value that is not a number becomes NaN, which lt_end_geometry refuses. */

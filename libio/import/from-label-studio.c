@@ -38,11 +38,10 @@ static struct lt_cell lowest_score(struct lt_worker *worker, struct run run)
 
 static bool write_answer(struct lt_worker *worker, struct lt_cells cells, struct run run, GError **error)
 {
-	lt_answer_begin(&worker->answer);
 	for (const struct lt_mark *mark = run.first; mark != run.end; mark++)
 		if (!lt_add_mark(worker, mark, error))
 			return false;
-	cells.of[LT_LABEL] = lt_worker_label(worker);
+	cells.of[LT_LABEL] = lt_worker_label(worker, false);
 	if (worker->importer->predicts && cells.of[LT_CONFIDENCE].type == LT_ABSENT)
 		cells.of[LT_CONFIDENCE] = lowest_score(worker, run);
 	lt_put_cells(worker, &cells);
@@ -88,6 +87,7 @@ static bool write_results(
 		    lt_value_is(holder, JSMN_PRIMITIVE)
 		        ? "the export has only a number here, not the results; export a snapshot that includes them"
 		        : "expected an object with an array 'result'");
+	lt_answer_begin(&worker->answer);
 	if (!lt_find_marks(worker, results, error))
 		return false;
 	const GArray *marks = worker->parts;
@@ -96,6 +96,7 @@ static bool write_results(
 	for (guint i = 0; i < marks->len;) {
 		struct run run = run_from(marks, &g_array_index(marks, struct lt_mark, i));
 		cells.of[LT_SCHEMA] = (struct lt_cell){ run.first->control, LT_STRING };
+		lt_answer_begin(&worker->answer);
 		if (!write_answer(worker, cells, run, error))
 			return false;
 		i += (guint)(run.end - run.first);

@@ -100,7 +100,7 @@ static bool write_schemes(struct lt_worker *worker, struct lt_cells cells, GErro
 	if (worker->out->len > before)
 		return true;
 	lt_answer_begin(&worker->answer);
-	cells.of[LT_LABEL] = lt_worker_label(worker);
+	cells.of[LT_LABEL] = lt_worker_label(worker, false);
 	lt_put_cells(worker, &cells);
 	return true;
 }

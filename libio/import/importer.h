@@ -51,8 +51,8 @@ struct lt_cell lt_worker_cell(struct lt_worker *worker, struct lt_value value);
 /* As text, which ids are. Absent unless the value is a string or a number. */
 struct lt_cell lt_worker_name(struct lt_worker *worker, struct lt_value value);
 
-/* Ends the worker's answer, with a note if that leaves no label. */
-struct lt_cell lt_worker_label(struct lt_worker *worker);
+/* Ends the worker's answer, with a note if that leaves no label. `is_list` is as --sets. */
+struct lt_cell lt_worker_label(struct lt_worker *worker, bool is_list);
 
 /* The line of a value, or of the record if there is none. */
 size_t lt_worker_line(struct lt_worker *worker, struct lt_value value);

@@ -51,6 +51,16 @@ static bool recognize(struct lt_mark *mark, struct lt_value type)
 	    !lt_value_member(mark->value, "points").in && !lt_value_member(mark->value, "start").in;
 }
 
+/* Whether a result that is left out is a region, and may be part of the answer. */
+static bool is_drawn(const struct lt_mark *mark, struct lt_value type, const char *control)
+{
+	static const char *const tools[] = { "brush", "ellipse", "keypoint", "polygon", "videorectangle",
+		NULL };
+	struct lt_text name = lt_value_raw(type);
+	return (is_among(type, tools) || memmem(name.at, name.length, "labels", strlen("labels"))) &&
+	    (!control || lt_text_equal(mark->control, lt_text_of(control)));
+}
+
 /* With a drawing tool apart from the labels, a region is a bare result and a labelled one, side by side. */
 static bool is_bare_twin(const struct lt_mark *bare, const struct lt_mark *other)
 {
@@ -81,6 +91,7 @@ bool lt_find_marks(struct lt_worker *worker, struct lt_value results, GError **e
 			lt_note_on(worker,
 			    "left out a result of type %s, which cannot be scored as it is used",
 			    lt_value_raw(type));
+			worker->answer.lacks_shape |= is_drawn(&mark, type, worker->asked->control);
 			continue;
 		}
 		if (mark.control.length == 0)

@@ -28,7 +28,8 @@ struct lt_mark {
 	enum lt_shape shape;
 };
 
-/* Fills the worker's parts with the marks, those of a control together, and notes the other results. */
+/* Fills the worker's parts with the marks, those of a control together, and notes the other results.
+ * The answer must have been begun, since it learns whether a shape is among those. */
 bool lt_find_marks(struct lt_worker *worker, struct lt_value results, GError **error);
 
 /* Adds a mark to the worker's answer. */

@@ -60,6 +60,7 @@ static bool add_region(struct lt_worker *worker, struct lt_value region, GError 
 	bool is_box = lt_value_says(type, "bbox");
 	if (!is_box && !lt_value_says(type, "polygon")) {
 		lt_note_on(worker, "left out a shape of type %s, which cannot be scored", lt_value_raw(type));
+		worker->answer.lacks_shape = true;
 		return true;
 	}
 	if (coordinates.in)
@@ -88,10 +89,13 @@ static bool add_data(
 		lt_note_on(worker, "left out an answer to %s, which holds neither regions nor segments",
 		    entry->scheme);
 	/* Beside its segments, a video may have tracks, key frames and labels of single frames. */
-	if (segments.in)
-		LT_EACH_CHILD (key, data)
-			if (!lt_value_says(key, "segments") && lt_value_size(lt_value_under(key)) > 0)
-				lt_note_on(worker, "left out a recording's %s", lt_value_raw(key));
+	struct lt_value recording = segments.in ? data : LT_NO_VALUE;
+	LT_EACH_CHILD (key, recording) {
+		if (lt_value_says(key, "segments") || lt_value_size(lt_value_under(key)) == 0)
+			continue;
+		lt_note_on(worker, "left out a recording's %s", lt_value_raw(key));
+		worker->answer.lacks_shape = true;
+	}
 	LT_EACH_CHILD (segment, segments) {
 		lt_add_figure(&worker->answer, either(segment, "start_time", "start"));
 		lt_add_figure(&worker->answer, either(segment, "end_time", "end"));
@@ -161,9 +165,10 @@ bool lt_write_potato_scheme(struct lt_worker *worker, struct lt_cells cells,
 	/* Where old versions stored every option that was clicked, the export adds the final one with no
 	 * name. */
 	cells.of[LT_SCHEMA] = (struct lt_cell){ entries->scheme, LT_STRING };
-	cells.of[LT_LABEL] =
-	    settled.type != LT_ABSENT ? settled : lt_answer_end(answer, has_shapes || worker->asked->sets);
-	if (is_answered || has_shapes || answer->count > 0 || settled.type != LT_ABSENT)
+	if (is_answered || has_shapes || answer->count > 0 || settled.type != LT_ABSENT) {
+		cells.of[LT_LABEL] =
+		    settled.type != LT_ABSENT ? settled : lt_worker_label(worker, has_shapes);
 		lt_put_cells(worker, &cells);
+	}
 	return true;
 }

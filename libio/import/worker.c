@@ -73,10 +73,12 @@ struct lt_cell lt_plain_cell(struct lt_worker *worker, const struct lt_cell *cel
 	return (struct lt_cell){ lt_text_trim(cell->text), cell->type };
 }
 
-struct lt_cell lt_worker_label(struct lt_worker *worker)
+struct lt_cell lt_worker_label(struct lt_worker *worker, bool is_list)
 {
-	struct lt_cell label = lt_answer_end(&worker->answer, worker->asked->sets);
-	if (label.type == LT_ABSENT)
+	struct lt_cell label = lt_answer_end(&worker->answer, is_list || worker->asked->sets);
+	if (label.type == LT_ABSENT && worker->answer.lacks_shape)
+		lt_note(worker, "all that was marked is left out, so a row has no label");
+	else if (label.type == LT_ABSENT)
 		lt_note(worker,
 		    "nothing is marked, so a row has no label; if that means that nothing applies, add --sets");
 	return label;

@@ -82,7 +82,7 @@ void lt_add_points(struct lt_answer *answer, struct lt_value points)
 	}
 }
 
-static const char *check_figures(const GArray *figures, enum lt_shape shape)
+static const char *check_figures(const GArray *figures, enum lt_form shape)
 {
 	static const char *const lacking[] = {
 		[LT_BOX] = "a box needs four numbers: x, y, width and height",
@@ -103,7 +103,7 @@ static const char *check_figures(const GArray *figures, enum lt_shape shape)
 	                                                                  : NULL;
 }
 
-const char *lt_end_geometry(struct lt_answer *answer, enum lt_shape shape)
+const char *lt_end_geometry(struct lt_answer *answer, enum lt_form shape)
 {
 	static const struct {
 		const char *opening, *before[2], *closing; /* before figures at even and odd places */

@@ -4,8 +4,7 @@
 
 #include "libio/import/value.h"
 #include "libio/row.h"
-
-enum lt_shape { LT_BOX, LT_POLYGON, LT_SEGMENT };
+#include "libstat/loss/shape.h"
 
 /* A coordinate. One that needs no conversion keeps the digits that it came with. */
 struct lt_figure {
@@ -43,7 +42,7 @@ void lt_add_figures(struct lt_answer *answer, struct lt_value object, const char
 /* Adds an array of [x, y] or of {"x": x, "y": y}. */
 void lt_add_points(struct lt_answer *answer, struct lt_value points);
 
-/* Turns the figures into the geometry. Returns NULL, or the fault as a static string. */
-const char *lt_end_geometry(struct lt_answer *answer, enum lt_shape shape);
+/* Turns the figures into a box, a polygon or a segment. Returns NULL, or the fault as a static string. */
+const char *lt_end_geometry(struct lt_answer *answer, enum lt_form shape);
 
 #endif

@@ -21,7 +21,7 @@ static bool read_listed(
 }
 
 static bool add_shape(struct lt_worker *worker, struct lt_coco_fact *fact, struct lt_value figures,
-    enum lt_shape shape, GError **error)
+    enum lt_form shape, GError **error)
 {
 	LT_EACH_CHILD (figure, figures)
 		lt_add_figure(&worker->answer, figure);

@@ -3,7 +3,7 @@
 #include "libio/import/label-studio.h"
 
 /* A result of type `labels` may be on any kind of region, and only its keys tell which. */
-static bool find_shape(struct lt_value value, struct lt_text type, enum lt_shape *shape)
+static bool find_shape(struct lt_value value, struct lt_text type, enum lt_form *shape)
 {
 	if (lt_value_says(lt_value_member(value, "closed"), "false"))
 		return false;

@@ -25,7 +25,7 @@ struct lt_mark {
 	struct lt_value result, value;
 	struct lt_value classes; /* one, an array of them, or none for a shape with no label */
 	bool is_shape;
-	enum lt_shape shape;
+	enum lt_form shape;
 };
 
 /* Fills the worker's parts with the marks, those of a control together, and notes the other results.

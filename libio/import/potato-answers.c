@@ -29,7 +29,7 @@ static void keep_shape(struct lt_worker *worker, struct lt_value object)
 	    lt_text_in(worker->answer.geometry));
 }
 
-static bool end_shape(struct lt_worker *worker, struct lt_value object, enum lt_shape shape, GError **error)
+static bool end_shape(struct lt_worker *worker, struct lt_value object, enum lt_form shape, GError **error)
 {
 	const char *fault = lt_end_geometry(&worker->answer, shape);
 	if (fault)

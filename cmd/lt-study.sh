@@ -91,7 +91,7 @@ advance() {
 		*) step "$program" "$@" ;;
 		esac >/dev/null
 	done
-	mkdir -p -- "$dir/out" || exit 2
+	mkdir -p -- "$dir/out" "$dir/labels" || exit 2
 	step lt-export -o "$dir/out/labels.csv.gz"
 	planned=0
 	advice=$(step lt-plan ${quiet:+--quiet}) || planned=$?

@@ -73,6 +73,7 @@ rejected() {
 		".metrics.coverage | near($(awk -F, 'NR > 1 && $3 >= 0.7' predictions.csv | wc -l) / 1000)"
 	lt-study run . >/dev/null
 	[ -s requests/round-001.csv ]
+	[ -d labels ] # the advice names it
 }
 
 @test "the engine's contracts, cascade, people and budget carry over" {
@@ -131,6 +132,13 @@ rejected() {
 	contains "$(<remarks)" "potato.yaml:5: the contract is left out, since 'why' cannot be scored"
 	contains "$(<remarks)" "potato.yaml:6: 'human_usd' is left out, since it needs the price"
 	contains "$(<remarks)" "potato.yaml:3: 'human_usd' is left out, since a study takes it or"
+}
+
+@test "a scheme that gets no contract is named, and so are neutral steps" {
+	migrate 'annotation_schemes:' '- {annotation_type: radio, name: animal, labels: [cat, dog]}' \
+		'- {annotation_type: image_annotation, name: things}' '- {annotation_type: process_reward, name: plan, allow_neutral: true}'
+	same "$(grep -o "'[a-z]*' has no contract" remarks | cut -d"'" -f2 | paste -sd' ')" "things plan"
+	contains "$(<remarks)" "potato.yaml:4: a 'reward' of 0"
 }
 
 @test "no secret reaches the config or the remarks" {

@@ -72,6 +72,55 @@ play() {
 	holds '.predictions.digest != $all[1].predictions.digest'
 }
 
+@test "shapes as pandas prints them in a cell are read, and exported as JSON" {
+	for family in regions traces; do
+		shapes "$family" 30
+		for table in predictions truth; do
+			echo id,label,confidence >$table.csv
+			jq -r '[.id, (.label | tojson | gsub("\""; "\u0027") | gsub("null"; "None")), .confidence] | @csv' $table.jsonl >>$table.csv
+		done
+		measure --labels truth.jsonl predictions.jsonl
+		lt-certify --threshold 0 --labels truth.csv predictions.csv | cmp - result.jsonl
+		lt-export --result result.jsonl --labels truth.csv predictions.csv -o export.jsonl
+		same "$(jq -c .machine_label export.jsonl)" "$(jq -c .label predictions.jsonl)"
+		same "$(jq -c .label export.jsonl)" "$(jq -c .label truth.jsonl)"
+	done
+}
+
+@test "shapes are exported beside another schema's classes" {
+	local box='[{"label":"cat","bbox":[0,0,1,1]}]'
+	printf '{"id":"%s","schema":"%s","label":%s,"confidence":1}\n' a mood '"glad"' a things "$box" b things "$box" >predictions.jsonl
+	head -n 2 predictions.jsonl >truth.jsonl
+	for schema in mood things; do
+		lt-certify --threshold 0 --schema $schema --labels truth.jsonl predictions.jsonl
+	done >result.jsonl
+	same "$(lt-export --result result.jsonl --labels truth.jsonl predictions.jsonl | jq -c 'select(.id == "b").label')" "$box"
+}
+
+@test "fractions of the image against pixels are refused, and other units that differ get a note" {
+	shapes regions 30
+	jq -c '(.label[] | .. | numbers) /= 64' truth.jsonl >fractions.jsonl
+	refused "people's regions are in fractions of the image, and those of the source 'model' are not" \
+		measure --labels fractions.jsonl predictions.jsonl
+	refused "people's regions are not in fractions" lt-ppi --labels truth.jsonl fractions.jsonl
+	lt-ppi --labels fractions.jsonl fractions.jsonl >result.jsonl
+	holds 'says("units") | not'
+	shapes segments 30
+	jq -c '(.label[] | .start, .end) *= 1000' predictions.jsonl >milliseconds.jsonl
+	measure --labels truth.jsonl milliseconds.jsonl
+	holds 'says("gives far larger coordinates than people do")'
+}
+
+@test "boxes that are given as two corners get a note" {
+	jq -nc 'range(30) | {id: ., "label": [{"label": "cat", bbox: [10 * ., 50, 40, 60]}]}' >truth.jsonl
+	jq -c '.label[].bbox |= [.[0], .[1], .[0] + .[2], .[1] + .[3]]' truth.jsonl >corners.jsonl
+	for pair in "truth corners" "corners truth" "truth truth"; do
+		lt-ppi --labels "${pair% *}.jsonl" "${pair#* }.jsonl"
+	done >result.jsonl
+	holds "says(\"the source's look like two corners\")" "\$all[1] | says(\"people's look like two corners\")" \
+		'$all[2] | says("corners") | not'
+}
+
 @test "the tolerance is a loss" {
 	shapes segments 300
 	measure --tolerance 0.12 --labels truth.jsonl predictions.jsonl # the IoU is 7.5 / 8.5
@@ -118,7 +167,8 @@ play() {
 		regions|[{"label":"cat"}]|'bbox' or 'polygon'
 		regions|[0,0,1,1]|a list of regions
 		regions|[{"label":"cat","start":1,"end":2}]|a list of regions
-		regions|"[{'label': 'cat', 'bbox': [0, 0, 1, 1]}]"|json.dumps
+		regions|"[{'label': 'cat', 'bbox': array([0, 0, 1, 1])}]"|json.dumps
+		regions|"[{'label': 'cat', 'bbox': [0, 0, -1, 1]}]"|negative width
 		regions|"[{\"label\": \"ca"|a list of regions
 		segments|[{"label":"cat","start":2,"end":1}]|its end, 1, is before its start, 2
 		objects3d|[{"label":"cat","center":[0,0,0]}]|the key 'size' is missing

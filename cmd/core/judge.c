@@ -1,6 +1,7 @@
 #include "cmd/core/judge.h"
 
 #include "cmd/core/structured.h"
+#include "cmd/core/units.h"
 #include "libio/hash.h"
 #include "libio/number.h"
 
@@ -77,6 +78,11 @@ static struct lt_tally range_of_answers(const LtPeople *people)
 	return tally;
 }
 
+static void stop_unmatched(void)
+{
+	lt_die("an item's shapes could not be matched: memory ran out, or GEOS failed");
+}
+
 /* An unstated scale is read off the machine's labels alone, so that what counts as wrong is fixed before any
  * test. */
 static void settle_scale(LtJudge *judge, const LtPeople *people)
@@ -93,7 +99,7 @@ static void settle_scale(LtJudge *judge, const LtPeople *people)
 		judge->max = 1;
 	}
 	judge->metric = (struct lt_metric){ scheme->family,
-		scheme->labels ? scheme->spelled->len - 1 : judge->max - judge->min };
+		scheme->labels ? scheme->spelled->len - 1 : judge->max - judge->min, stop_unmatched };
 	if (scheme->family != LT_ORDINAL || scheme->labels || !isnan(scheme->min))
 		return;
 	for (guint i = 0;
@@ -171,6 +177,8 @@ LtJudge *lt_judge_new(LtScheme *scheme, const LtCascade *cascade, const LtPeople
 	for (guint i = 0; lt_is_structured(scheme->family) && i < people->answers->len; i++)
 		if (!((const struct lt_response *)people->answers->pdata[i])->is_kept)
 			lt_require_shapes(scheme->family, people->answers->pdata[i]);
+	if (cascade)
+		lt_require_one_unit(judge);
 	return judge;
 }
 
@@ -277,7 +285,7 @@ static const char *respell(
 {
 	const GPtrArray *known = lt_spellings_list(judge->known);
 	/* Even if the machine has it too: two blanks are no agreement. */
-	if (judge->cascade && !judge->scheme->labels && lt_may_be_blank(typed))
+	if (!judge->scheme->labels && lt_may_be_blank(typed))
 		lt_die(
 		    "%s:%zu: %s may be a label or a blank; write blanks as empty cells (in R, na = \"\"), or list the labels with --scheme-labels",
 		    answer->file, answer->line, lt_q(typed));
@@ -447,8 +455,5 @@ struct lt_judged lt_judge_number(LtJudge *judge, double number)
 
 bool lt_judge_agrees(const LtJudge *judge, const struct lt_value *machine, const struct lt_value *people)
 {
-	double loss = lt_loss(&judge->metric, machine, people);
-	if (isnan(loss) && lt_is_structured(judge->metric.family))
-		lt_die("an item's shapes could not be matched: memory ran out, or GEOS failed");
-	return lt_within_tolerance(loss, judge->tolerance);
+	return lt_within_tolerance(lt_loss(&judge->metric, machine, people), judge->tolerance);
 }

@@ -25,10 +25,11 @@ struct lt_mark {
 	struct lt_value result, value;
 	struct lt_value classes; /* one, an array of them, or none for a shape with no label */
 	bool is_shape;
-	enum lt_shape shape;
+	enum lt_form shape;
 };
 
-/* Fills the worker's parts with the marks, those of a control together, and notes the other results. */
+/* Fills the worker's parts with the marks, those of a control together, and notes the other results.
+ * The answer must have been begun, since it learns whether a shape is among those. */
 bool lt_find_marks(struct lt_worker *worker, struct lt_value results, GError **error);
 
 /* Adds a mark to the worker's answer. */

@@ -76,6 +76,7 @@ with_result() {
 	rejects "input:2: a box has a negative" label-studio "$(with_result rectanglelabels '{"x":1,"y":1,"width":-1,"height":1}')"
 	rejects "input:2: a box has a negative" label-studio "$(with_result rectanglelabels '{"x":1,"y":1,"width":-1,"height":1,"rotation":9}')"
 	rejects "input:2: a polygon needs three" label-studio "$(with_result polygonlabels '{"points":[[1,1],[2,2]]}')"
+	rejects "several images" label-studio "$(with_result rectanglelabels '{"x":1,"y":1,"width":1,"height":1},"item_index":1')"
 	rejects "input:2: a segment ends before" label-studio "$(with_result labels '{"start":2,"end":1}')"
 	rejects "add --fractions" label-studio "$(SIZE='' with_result rectanglelabels '{"x":1,"y":1,"width":1,"height":1}')"
 	rejects "input:2: 'bbox': a box needs" coco $'[{"image_id":1,"category_id":1,"score":1,\n"bbox":[1,2,3,NaN]}]'

@@ -368,7 +368,8 @@ estimates_as_alone() {
 	finish
 	study "$POOLED" "$RISK, {kind: distributional}"
 	advance
-	same "$(rounds)" 'draw=100 draw=1500'
+	# Five people for each of 300 new draws, and four more for each of the 100 old draws.
+	same "$(rounds)" 'draw=100 draw=1900'
 	at_rest
 }
 
@@ -494,4 +495,21 @@ two_schemas() {
 	refused 'list the labels with the scheme'\''s labels key' lt-study run s
 	printf 'id,label\n --encoding x,yes\n' >s/labels/r.csv
 	refused "'--encoding x'" lt-study run s
+}
+
+@test "a contract that compares people and comes late gets more opinions on the old draws, before any look" {
+	flat
+	study 'dev_fraction: 0, sample_size: 160, audit_rate: 0, annotators: [x, y, z]'
+	advance
+	finish
+	local drawn
+	drawn=$(jq -s '.[0].study.draws' "$RESULT")
+	configure 's/^contracts: \[/&{id: panel, kind: no_worse_than_human}, /'
+	advance
+	# The first rung has 40 draws, of which each lacks two people.
+	contains "$(rounds)" "draw=80"
+	same "$(sed -s '1d' s/requests/*.csv | cut -d, -f1,4 | sort | uniq -d)" ""
+	finish
+	holds "\$all[1] | .status == \"met\" and .study.draws >= $drawn" \
+		'$all[1] | .labels_used as $used | .metrics.annotators | length == 3 and all(.items == $used)'
 }

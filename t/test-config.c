@@ -354,22 +354,15 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 	return remove(path);
 }
 
-/* Paths here are relative, so the tests run inside their folder. A subprocess starts in it. */
-static int run_in_new_folder(void)
-{
-	g_autofree char *folder = g_dir_make_tmp("labeltest-XXXXXX", NULL);
-	g_assert_nonnull(folder);
-	g_assert_no_errno(chdir(folder));
-	int status = g_test_run();
-	g_assert_no_errno(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
-	return status;
-}
-
 int main(int argc, char **argv)
 {
 	/* GLib starts a subprocess by this name, from the new folder. */
 	g_autofree char *program = g_canonicalize_filename(argv[0], NULL);
 	argv[0] = program;
+	/* Paths here are relative. A subprocess starts in the folder that g_test_init was called in. */
+	bool is_parent = !g_strv_contains((const char *const *)argv, "--GTestSubprocess");
+	g_autofree char *folder = is_parent ? g_dir_make_tmp("labeltest-XXXXXX", NULL) : NULL;
+	g_assert_true(!is_parent || (folder && chdir(folder) == 0));
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/config/defaults", test_defaults);
 	g_test_add_func("/config/schemes", test_schemes);
@@ -387,5 +380,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/init/through-links", test_init_through_links);
 	g_test_add_func("/init/refuses-standard-input", test_init_refuses_standard_input);
 	g_test_add_func("/init/replaces-nothing", test_init_replaces_nothing);
-	return g_test_subprocess() ? g_test_run() : run_in_new_folder();
+	int status = g_test_run();
+	if (folder)
+		g_assert_no_errno(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+	return status;
 }

@@ -1,6 +1,7 @@
 #include "cmd/study/intake.h"
 
 #include "cmd/study/ledger.h"
+#include "cmd/study/progress.h"
 #include "cmd/study/recheck.h"
 #include "cmd/study/view.h"
 #include "libio/number.h"
@@ -35,7 +36,7 @@ static GPtrArray *last_answers(const GPtrArray *rows, size_t asked)
 	GPtrArray *answers = NULL;
 	for (guint i = 0, place; i < lt_count_of(rows); i++) {
 		const struct lt_response *row = rows->pdata[i];
-		if (row->person != LT_NOBODY && find_person(answers, row->person, 0, &place))
+		if (answers && row->person != LT_NOBODY && find_person(answers, row->person, 0, &place))
 			answers->pdata[place] = (void *)row;
 		else if (row->person != LT_NOBODY || nameless-- <= people)
 			lt_add_answer(&answers, row);
@@ -124,8 +125,9 @@ void lt_receive_answers(LtStudy *study, struct lt_book *book)
 	for (guint i = 0; i < book->cases->len; i++) {
 		const struct lt_case *item = book->cases->pdata[i];
 		size_t received = lt_count_of(item->received);
-		bool is_tested = item->draw > 0 && item->draw <= book->sample->settled;
-		if (received >= item->asked || item->side == LT_SIDES || (received > 0 && is_tested))
+
+		if (received >= item->asked || item->side == LT_SIDES ||
+		    (received > 0 && lt_is_given_up(book, item)))
 			continue;
 		/* The first batch counts whole. Later, someone who was not asked may be checking a
 		 * disagreement. */

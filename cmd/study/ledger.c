@@ -93,8 +93,7 @@ static void replay_ask(const struct replay *replay, const json_t *logged)
 		/* Rows that an earlier round left blank are given up. */
 		if (item->ask != ask)
 			item->asked = lt_count_of(item->received);
-		item->before_tie =
-		    ask->purpose == LT_FOR_TIE ? lt_count_of(item->received) : item->before_tie;
+		item->before_tie = ask->purpose == LT_FOR_TIE ? lt_count_of(item->received) : 0;
 		item->is_audit = item->is_audit || ask->purpose == LT_FOR_AUDIT;
 		item->is_top_up = item->is_top_up || ask->purpose == LT_FOR_TOP_UP;
 		item->ask = ask;

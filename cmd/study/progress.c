@@ -18,6 +18,21 @@ double lt_answers_per_draw(struct lt_overlap overlap)
 	return 1 + overlap.share * (double)(overlap.people - 1);
 }
 
+size_t lt_people_for(const LtStudy *study, const struct lt_book *book, struct lt_key key, bool for_comparing)
+{
+	struct lt_overlap overlap = lt_overlap_of(study, book, for_comparing);
+	return lt_falls_within(key, lt_order(study->config->seed, "overlap"), overlap.share) ? overlap.people
+	                                                                                     : 1;
+}
+
+bool lt_lacks_panel(const LtStudy *study, const struct lt_book *book, const struct lt_case *item)
+{
+	size_t people = lt_people_for(study, book, item->key, true),
+	       annotators = study->config->humans.annotators->len;
+	return MAX(item->asked, lt_count_of(item->received)) <
+	    (annotators ? MIN(people, annotators) : people);
+}
+
 size_t lt_budget_left(const LtStudy *study)
 {
 	return study->config->budget - MIN(study->config->budget, study->requested);
@@ -39,19 +54,17 @@ static size_t blank_rows(const struct lt_book *book, const struct lt_case *item)
 	    : 0;
 }
 
-/* Whether a result has been drawn up without waiting for this draw, after it was requested. */
-static bool is_given_up(const struct lt_book *book, const struct lt_case *item)
+bool lt_is_given_up(const struct lt_book *book, const struct lt_case *item)
 {
-	return item->draw > 0 && item->draw <= book->sample->settled &&
-	    (item->tested ||
-	        (item->ask && lt_get_count(item->ask->round, "entry") < book->sample->settled_at));
+	return item->draw > 0 && item->draw <= book->sample->settled && item->ask &&
+	    lt_get_count(item->ask->round, "entry") < book->sample->settled_at;
 }
 
 bool lt_is_awaited(const struct lt_book *book, const struct lt_case *item)
 {
 	if (blank_rows(book, item) == 0)
 		return false;
-	bool is_settled = is_given_up(book, item);
+	bool is_settled = lt_is_given_up(book, item);
 	if (!item->tested)
 		return !(is_settled && item->final);
 	return !is_settled && !lt_round_is_back(item->ask->rows, item->ask->blank);
@@ -131,11 +144,15 @@ void lt_measure_progress(const LtStudy *study, struct lt_book *book)
 	size_t requested = sample->cases->len, ready = requested, answered = 0;
 	for (size_t draw = requested; draw > 0; draw--) {
 		const struct lt_case *item = sample->cases->pdata[draw - 1];
-		if (!is_given_up(book, item) && lt_needs_answer(book, item) &&
+		if (!lt_is_given_up(book, item) && lt_needs_answer(book, item) &&
 		    (!item->tested || lt_is_awaited(book, item)))
 			ready = draw - 1;
 		answered = item->tested && !item->left ? MAX(answered, draw) : answered;
 	}
+	book->with_panels = 0;
+	while (book->with_panels < requested &&
+	    !lt_lacks_panel(study, book, sample->cases->pdata[book->with_panels]))
+		book->with_panels++;
 	if (book->ties->len > 0)
 		ready = MIN(ready, ((struct lt_case *)book->ties->pdata[0])->draw - 1);
 	/* The last draw of a round stands for its top-ups. */

@@ -54,6 +54,11 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 	lt_group_by(study->predictions, lt_docket_at(docket, 0)->by);
 	/* An old rule is not called stale if audits have ended it, or if no fresh draw will be asked for. */
 	bool is_past = docket->kind == LT_SELECTIVE_RISK && (book->violation || book->is_all_labelled);
+	struct lt_situation sizes = book->sizes;
+	if (docket->kind == LT_NO_WORSE_THAN_HUMAN || docket->kind == LT_DISTRIBUTIONAL) {
+		sizes.ready = MIN(sizes.ready, book->with_panels);
+		sizes.answered = MIN(sizes.answered, book->with_panels);
+	}
 	return (struct lt_ground){ .join = { .options = study->options,
 		                       .responses = study->responses,
 		                       .index = study->predictions->index,
@@ -64,7 +69,7 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 		.config = study->config,
 		.contracts = book->contracts,
 		.sample = book->sample->number,
-		.sizes = book->sizes,
+		.sizes = sizes,
 		.has_other_predictions = lt_member_is(book->sample->entry, "cause", "changed") && !is_past,
 		.cert_only = cert_only,
 		.view = view,

@@ -100,17 +100,16 @@ static void ask_about(struct planning *planning, struct lt_key key, size_t peopl
 static bool ask_about_draw(
     struct planning *planning, const struct lt_prospect *prospect, struct lt_key key, size_t draw)
 {
-	const struct lt_case *item = lt_keymap_get(planning->book->case_at, key);
+	const struct lt_book *book = planning->book;
+	const struct lt_case *item = lt_keymap_get(book->case_at, key);
+	bool compares = draw <= prospect->wanted_to_compare;
 	if (item &&
-	    (item->tested ||
-	        !(lt_needs_answer(planning->book, item) || (planning->asks_again && !item->left))))
+	    (item->tested ? !(compares && lt_lacks_panel(planning->study, book, item))
+	                  : !lt_needs_answer(book, item) && !(planning->asks_again && !item->left)))
 		return false;
-	struct lt_overlap overlap =
-	    lt_overlap_of(planning->study, planning->book, draw <= prospect->wanted_to_compare);
-	ask_about(planning, key,
-	    lt_falls_within(key, lt_order(planning->study->config->seed, "overlap"), overlap.share)
-	        ? overlap.people
-	        : 1);
+	size_t answers = item ? lt_count_of(item->tested) : 0,
+	       people = lt_people_for(planning->study, book, key, compares);
+	ask_about(planning, key, people - MIN(people, answers));
 	return true;
 }
 
@@ -151,11 +150,11 @@ static void ask_for_draws(struct planning *planning, const struct lt_prospect *p
 	const struct lt_book *book = planning->book;
 	size_t drawn = book->sizes.requested, round_size = planning->study->config->humans.round_size;
 	begin_ask(planning, LT_FOR_DRAW);
-	/* A draw that needed no answer when it was made may need one now, for a new contract. */
+	/* For a new contract, an old draw may need an answer that it did not, or more of them. */
 	for (size_t draw = 1; draw <= drawn; draw++) {
 		const struct lt_case *item = book->sample->cases->pdata[draw - 1];
 		if (!item->ask || item->ask->sample != book->sample->number ||
-		    item->ask->purpose >= LT_FOR_AUDIT)
+		    item->ask->purpose >= LT_FOR_AUDIT || (item->tested && !lt_is_awaited(book, item)))
 			ask_about_draw(planning, prospect, item->key, draw);
 	}
 	size_t size = book->sizes.ready < drawn ? drawn : prospect->wanted;

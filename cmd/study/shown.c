@@ -173,5 +173,5 @@ GPtrArray *lt_shown_fetch(LtShown *shown)
 const struct lt_row *lt_shown_row(const LtShown *shown, const struct lt_book *book, struct lt_key key)
 {
 	const struct wish *wish = wish_for(shown, book->place, key);
-	return wish->rows->len ? lt_fullest_row(wish->rows) : NULL;
+	return wish && wish->rows->len ? lt_fullest_row(wish->rows) : NULL;
 }

@@ -139,11 +139,14 @@ static void check_sources(const LtStudy *study, const struct lt_book *book)
 		const struct lt_source *source = lt_config_source(study->config, book->sources->pdata[i]);
 		if (g_ptr_array_find_with_equal_func(found, source->id, g_str_equal, NULL))
 			continue;
-		g_autoptr(GPtrArray) others = lt_schemas_of(index, NULL);
-		lt_die("%s:%zu: no predictions have the source %s and the schema %s; %s %s",
-		    study->config->path, source->line, lt_q(source->id), lt_q(book->name),
-		    found->len ? "its sources are" : "their other schemas are",
-		    found->len || others->len ? lt_q_list(found->len ? found : others) : "none");
+		g_autoptr(GPtrArray) others =
+		    found->len ? g_ptr_array_ref(found) : lt_schemas_of(index, NULL);
+		lt_die("%s:%zu: no predictions have the source %s and the schema %s%s%s", study->config->path,
+		    source->line, lt_q(source->id), lt_q(book->name),
+		    found->len        ? "; its sources are "
+		        : others->len ? "; their other schemas are "
+		                      : "",
+		    others->len ? lt_q_list(others) : "");
 	}
 }
 

@@ -76,6 +76,7 @@ struct lt_book {
 	const json_t *violation; /* the audit's entry, until a test on fresh draws has passed */
 
 	struct lt_situation sizes;
+	size_t with_panels;   /* the first so many draws went to as many people as a comparison takes */
 	GPtrArray *ties;      /* the draws that need one more person */
 	bool is_all_labelled; /* by people, so that nothing is left for a rule to accept */
 };

@@ -94,6 +94,10 @@ bool lt_find_marks(struct lt_worker *worker, struct lt_value results, GError **e
 			worker->answer.lacks_shape |= is_drawn(&mark, type, worker->asked->control);
 			continue;
 		}
+		if (mark.is_shape && lt_value_is(lt_value_member(result, "item_index"), JSMN_PRIMITIVE) &&
+		    !lt_text_is(lt_value_raw(lt_value_member(result, "item_index")), "null"))
+			return lt_refuse(worker, result, error,
+			    "this shape is on one of a task's several images (item_index), and a label has one image; make a task for each");
 		if (mark.control.length == 0)
 			return lt_refuse(worker, result, error, "a result has no 'from_name'");
 		struct lt_mark *last =

@@ -88,11 +88,19 @@ advance() {
 		case $program in
 		lt-audit) step lt-audit ;;
 		lt-certify) step lt-certify "$@" ${retest:+--retest} ;;
-		*) step "$program" "$@" ;;
 		esac >/dev/null
 	done
 	mkdir -p -- "$dir/out" "$dir/labels" || exit 2
-	step lt-export -o "$dir/out/labels.csv.gz"
+	# The export needs only the rule, so the other contracts run beside it.
+	step lt-export -o "$dir/out/labels.csv.gz" &
+	failed=0
+	for program in $programs; do
+		case $failed:$program in
+		0:lt-ppi | 0:lt-alttest | 0:lt-dist | 0:lt-budget) step "$program" "$@" >/dev/null || failed=$? ;;
+		esac
+	done
+	wait $!
+	[ "$failed" -eq 0 ] || exit "$failed"
 	planned=0
 	advice=$(step lt-plan ${quiet:+--quiet}) || planned=$?
 }

@@ -30,8 +30,8 @@ static struct lt_agreement measure(
 			if (k >> bit & 1)
 				members[k][labels[k].count++] = bit;
 	}
-	struct lt_gauge *gauge =
-	    lt_gauge_new(&(struct lt_agreement_terms){ labels, LABELS, { family, LABELS }, 0, level, 1 });
+	struct lt_gauge *gauge = lt_gauge_new(&(struct lt_agreement_terms){
+	    labels, LABELS, { .family = family, .span = LABELS }, 0, level, 1 });
 	struct lt_agreement agreement;
 	g_assert_true(lt_measure_agreement(gauge, &ratings, effort, &agreement));
 	lt_gauge_free(gauge);

@@ -103,8 +103,8 @@ static void test_duels(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(g_test_get_path()));
 	for (size_t round = 0; round < 3000; round++) {
-		const struct lt_scoring scoring = { (enum lt_score)(round % LT_SCORES), { LT_ORDINAL, 6 },
-			0 };
+		const struct lt_scoring scoring = { (enum lt_score)(round % LT_SCORES),
+			{ .family = LT_ORDINAL, .span = 6 }, 0 };
 		struct lt_value answers[6], machine = any_step(random);
 		double costs[6];
 		int outcomes[6], unanswered[6];

@@ -1,6 +1,5 @@
 #include "cmd/core/program.h"
 
-#include <err.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,7 +14,8 @@ G_GNUC_PRINTF(1, 0) static void say(const char *format, va_list arguments)
 {
 	g_autofree char *message = g_strdup_vprintf(format, arguments),
 	                *reworded = lt_has_config ? lt_in_config_words(message) : NULL;
-	warnx("%s", reworded ? reworded : message);
+	/* In one write, unlike warnx, since programs may run side by side. */
+	(void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, reworded ? reworded : message);
 }
 
 void lt_warn(const char *format, ...)

@@ -10,7 +10,7 @@ confined() (
 
 # stopped TEXT COMMAND...
 stopped() {
-	! ldd "$(command -v lt-scan)" | grep -q libasan || skip "AddressSanitizer cannot run under ulimit -v"
+	[[ $(ldd "$(command -v lt-scan)") != *libasan* ]] || skip "AddressSanitizer cannot run under ulimit -v"
 	refused "$1" confined "${@:2}"
 }
 

@@ -5,7 +5,7 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
 	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev time bats perl jq gzip clang-format clang-tidy \
-	shellcheck mandoc libgeos-dev dash util-linux clang libclang-rt-dev
+	shellcheck mandoc libgeos-dev dash original-awk util-linux clang libclang-rt-dev
 
 # `make setup GOAL` must work before any library exists. So everything that asks pkg-config is expanded
 # only inside recipes, and every recipe that needs a library waits for setup, even under -j.
@@ -36,7 +36,7 @@ SIM_SUPPORT := $(call objects,$(filter-out t/sim/sim-%,$(wildcard t/sim/*.c)))
 SOURCES := $(wildcard cmd/*.c cmd/*/*.c libio/*.c libio/*/*.c libstat/*.c libstat/*/*.c)
 ALL_C := $(SOURCES) $(wildcard t/*.c t/*/*.c)
 HEADERS := $(wildcard cmd/*/*.h libio/*.h libio/*/*.h libstat/*.h libstat/*/*.h t/*.h t/*/*.h)
-SCRIPTS := .ci/run $(wildcard cmd/*.sh t/*.bats t/*.bash t/*/*.bats t/*/*.sh examples/*/*.sh)
+SCRIPTS := .ci/run $(wildcard cmd/*.sh t/*.bats t/*.bash t/*/*.bats t/*/*.sh examples/*.sh examples/*/*.sh)
 
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
@@ -58,7 +58,7 @@ setup:
 	fi
 
 demo: all
-	@$(WITH_PROGRAMS) $(MAKE) --no-print-directory -C examples/reviews
+	@$(WITH_PROGRAMS) $(MAKE) --no-print-directory -C examples/sentiment
 
 check: all $(UNIT_TESTS) $(REPLAYS) $(SIMULATIONS)
 	$(WITH_PROGRAMS) prove -j$(JOBS) --exec '' $(UNIT_TESTS) $(REPLAYS) $(SIMULATIONS)

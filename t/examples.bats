@@ -5,7 +5,7 @@ load helpers
 
 RESULT=out/study/out/results.jsonl
 
-# enter FOLDER: a copy of one example, with what it shares. Beside the system's, only our programs are on PATH.
+# enter FOLDER: one example, in a copy of them all.
 enter() {
 	unset MAKEFLAGS MAKELEVEL
 	(cd "$ROOT/examples" && tar -c --exclude=out .) | tar -x
@@ -14,7 +14,7 @@ enter() {
 
 # result CONTRACT FILTER: the filter's value for that contract's result. It fails on false or null.
 result() {
-	jq -er --arg id "$1" "select(.contract == \$id) | $2" "$RESULT"
+	jq -es --arg id "$1" ".[] | select(.contract == \$id) | $2" "$RESULT"
 }
 
 # covers CONTRACT LABEL SHARE
@@ -22,16 +22,16 @@ covers() {
 	result "$1" ".metrics.estimates[] | select(.label == \"$2\") | .lower <= $3 and $3 <= .upper"
 }
 
-# keeps SCHEMA FEWEST: the export accepts at least that many machine labels, and at most a tenth of them are wrong.
+# keeps SCHEMA FEWEST ERROR: the export accepts at least that many machine labels, with at most that share wrong.
 keeps() {
-	gzip -dc out/study/out/labels.csv.gz | awk -v schema="$1" -v fewest="$2" '
+	gzip -dc out/study/out/labels.csv.gz | awk -v schema="$1" -v fewest="$2" -v error="$3" '
 		NR == FNR { truth[$1, $2] = $4; next }
 		$2 == schema && $5 == "accepted" { accepted++; wrong += $3 != truth[$1, $2] }
-		END { exit !(accepted >= fewest && wrong <= 0.1 * accepted) }' FS='\t' out/answers.tsv FS=, -
+		END { exit !(accepted >= fewest && wrong <= error * accepted) }' FS='\t' out/answers.tsv FS=, -
 }
 
 # for_most_seeds OUTCOME...: runs the example for seeds from 1 up. Each outcome, a function, must hold for three
-# seeds of five, or for 80% of 200 with LT_SIM=full. One that holds 95% of the time fails the first once in 860.
+# seeds of five, or for 80% of 200 with LT_SIM=full. One that holds for 90% of seeds passes the first 99% of the time.
 for_most_seeds() {
 	local seeds=5 fewest=3 seed outcome
 	local -A held
@@ -53,7 +53,7 @@ for_most_seeds() {
 }
 
 accuracy_is_met() {
-	result accuracy '.status == "met" and .labels_used >= 40 and .labels_used <= 250' && keeps sentiment 100
+	result accuracy '.status == "met" and .labels_used >= 40 and .labels_used <= 250' && keeps sentiment 100 0.1
 }
 
 true_shares_are_covered() {
@@ -66,11 +66,11 @@ true_shares_are_covered() {
 @test "sentiment: the labels are certified, and the intervals cover the true shares" {
 	enter sentiment
 	for_most_seeds accuracy_is_met true_shares_are_covered
-	holds '.items == 481'
+	holds '.predictions.items == 481'
 }
 
 presence_is_met() {
-	result presence '.status == "met"' && keeps presence 20
+	result presence '.status == "met"' && keeps presence 20 0.15
 }
 
 boxes_are_not_met() {
@@ -85,7 +85,7 @@ a_third_of_the_boxes_are_wrong() {
 @test "images: presence is certified, and the boxes are not" {
 	enter images
 	for_most_seeds presence_is_met boxes_are_not_met a_third_of_the_boxes_are_wrong
-	holds '.items == 128'
+	holds '.predictions.items == 128'
 }
 
 verdicts_are_infeasible() {
@@ -105,5 +105,75 @@ the_rate_is_corrected() {
 @test "traces: the judge fails both tests, and its rate is corrected" {
 	enter traces
 	for_most_seeds verdicts_are_infeasible the_judge_is_tested_and_cannot_stand_in the_rate_is_corrected
-	holds '.items == 288'
+	holds '.predictions.items == 288'
+}
+
+@test "a seed gives the same data under every awk, and another seed other data" {
+	enter .
+	# data AWK SEED
+	data() {
+		(cd "$(mktemp -d -p .)" && "$1" -v seed="$2" -f ../random.awk -f "../$example/synthesize.awk" && cat ./*)
+	}
+	for example in sentiment images traces; do
+		data awk 1 >first
+		data original-awk 1 | cmp - first
+		data awk 2 >second
+		run -1 cmp first second
+	done
+	run -2 make -C sentiment SEED=seven
+	contains "$output" "SEED must be a whole number"
+}
+
+# reviews: the sentiment example's data in out/, and a study of it in $HOME/reviews that has not begun.
+reviews() {
+	enter sentiment
+	make >/dev/null
+	export HOME=$PWD/out
+	cd out || return
+	mkdir reviews
+	cp ../study.yaml reviews
+}
+
+@test "the pipeline draws a sample, and certifies once people have answered" {
+	reviews
+	run -0 ../../recipes/pipeline.sh predictions.csv
+	contains "$output" "fill in the label column"
+	awk -v OFS=, 'NR == FNR { truth[$1] = $4; next } FNR > 1 { $2 = truth[$1] } 1' \
+		FS='\t' answers.tsv FS=, sample.csv >answered
+	mv answered sample.csv
+	run -0 ../../recipes/pipeline.sh predictions.csv
+	contains "$output" "Contract selective_risk is met."
+	contains "$output" "Contract ppi is met."
+	[[ $(tally labels.csv status) == accepted=*human=200* ]]
+}
+
+@test "the Makefile stops until the contracts are met, and then builds once" {
+	reviews
+	cp ../../recipes/Makefile .
+	run -2 make
+	[ -f reviews/out/labels.csv.gz ]
+	[ ! -e train.csv ]
+	../../play.sh reviews answers.tsv >/dev/null
+	run -0 make
+	contains "$output" "gzip -dc"
+	same "$(column_of train.csv label | grep -c .)" 481
+	run -0 make
+	lacks "$output" "gzip -dc"
+}
+
+@test "the crontab's job is silent until something is wrong" {
+	reviews
+	job() {
+		env -i HOME="$HOME" PATH="$(dirname "$(command -v lt-study)"):$(sed -n 's/^PATH=//p' ../../recipes/crontab)" \
+			sh -c "cd / && $(grep '^[0-9]' ../../recipes/crontab | cut -d ' ' -f 6-)"
+	}
+	run -0 job
+	same "$output" ""
+	[ -f reviews/requests/round-001.csv ]
+	../../play.sh reviews answers.tsv >/dev/null
+	run -0 job
+	same "$output" ""
+	edit predictions.csv '{ $2 = "positive" }'
+	run -1 job
+	contains "$output" stale
 }

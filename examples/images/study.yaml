@@ -5,9 +5,10 @@ annotation_schemes:
   - {name: boxes, annotation_type: image_annotation, labels: [car]}
 sources:
   - {id: synthetic-detector, predictions_file: ../predictions.jsonl}
+# So small a corpus supports only a loose target.
 contracts:
-  - {id: presence, kind: selective_risk, schema: presence, error: 0.1}
+  - {id: presence, kind: selective_risk, schema: presence, error: 0.15}
   # An image's boxes are right if their mean IoU with people's is at least 0.5.
-  - {id: boxes, kind: selective_risk, schema: boxes, error: 0.1, tolerance: 0.5}
+  - {id: boxes, kind: selective_risk, schema: boxes, error: 0.15, tolerance: 0.5}
 humans:
   dev_fraction: 0

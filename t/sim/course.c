@@ -6,7 +6,7 @@
 #include "libstat/tails.h"
 #include "t/sim/synthetic.h"
 
-enum { BATCH = 20, MODELS = 6, MOST_LOOKS = 256, MOST_SAMPLES = MODELS + 2 };
+enum { BATCH = 20, ROUND_SIZE = 1000, MODELS = 6, MOST_LOOKS = 256, MOST_SAMPLES = MODELS + 2 };
 
 static const double audit_rate = 0.02, mended_by_tuning = 0.5, swayed_by_rechecks = 0.3;
 
@@ -108,6 +108,7 @@ static bool is_delivered(const struct course *course, size_t item)
 
 static void score(struct course *course)
 {
+	course->outcome.delivered = 0;
 	if (!is_met(course))
 		return;
 	size_t delivered = 0, wrong = 0;
@@ -116,6 +117,7 @@ static void score(struct course *course)
 		wrong += is_delivered(course, i) & course->world->wrong[i];
 	}
 	course->outcome.met = true;
+	course->outcome.delivered = delivered;
 	course->outcome.false_claim |= (double)wrong > course->design->error * (double)delivered + 1e-9;
 }
 
@@ -162,7 +164,8 @@ static void answer_round(struct course *course)
 {
 	struct lt_situation *now = &course->now;
 	enum peeking peeking = course->habit->peeking;
-	now->requested = course->decision.wanted;
+	now->requested = MIN(course->decision.wanted, now->ready + ROUND_SIZE);
+	course->outcome.rounds++;
 	while (now->ready < now->requested) {
 		/* Where each batch costs a test, batches grow with the sample. */
 		size_t batch = peeking == PEEKS_AT_EACH_BATCH ? MAX(BATCH, now->ready / 6) : BATCH;
@@ -241,7 +244,7 @@ static bool advance(struct course *course)
 	bool may_retry = course->habit->retrying != NEVER_RETRIES && course->models < MODELS;
 	if (wants_draws && !(may_retry && course->now.ready >= course->now.planned))
 		answer_round(course);
-	else if (is_met(course) && !course->audited)
+	else if (is_met(course) && !course->audited && !course->habit->skips_audits)
 		audit(course);
 	else if (may_retry)
 		retry(course);

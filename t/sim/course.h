@@ -31,6 +31,7 @@ struct habit {
 	enum retrying retrying;
 	bool untuned;  /* the source says so, and a pooled study reuses its answers */
 	bool rechecks; /* disagreements only, and some then agree with the machine */
+	bool skips_audits;
 	enum safeguard without;
 };
 
@@ -38,6 +39,8 @@ struct course_outcome {
 	bool met, violated; /* ever */
 	bool false_claim;   /* ever met, with over a share `error` of the labels then delivered wrong */
 	size_t looks, answers;
+	size_t rounds;    /* of draws, at the default round_size */
+	size_t delivered; /* machine labels, in the end */
 };
 
 /* Of the design this takes the method, the error, and as `draws` the planned size, which is 0 for auto. */

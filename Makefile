@@ -66,7 +66,7 @@ check: all $(UNIT_TESTS) $(REPLAYS) $(SIMULATIONS)
 
 sim: all $(SIMULATIONS)
 	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec '' $(SIMULATIONS)
-	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec 'bats --tap' t/sim/*.bats t/crash.bats \
+	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec 'bats --tap' t/sim/*.bats t/crash.bats t/examples.bats \
 		$$(grep -l '^load study-rules' t/*.bats)
 
 # Each target keeps what it learns, and any input that fails, in $(BUILD)/fuzz/NAME. ISA-L is assembly, which

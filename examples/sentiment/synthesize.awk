@@ -15,7 +15,7 @@ BEGIN {
 		product = one_of("kettle|lamp|backpack|keyboard|blender")
 		opinion = one_of(opinions[truth])
 		# It is sure of most reviews, and wrong about as often as it says.
-		confidence = (chance(0.75) ? between(960, 999) : between(400, 959)) / 1000
+		confidence = (chance(0.75) ? between(975, 999) : between(400, 974)) / 1000
 		label = chance(confidence) ? truth : one_of(mistakes[truth])
 		printf "r%03d,%s,%.3f,The %s %s.\n", item, label, confidence, product, opinion >"predictions.csv"
 		printf "r%03d\tsentiment\t\t%s\n", item, truth >"answers.tsv"

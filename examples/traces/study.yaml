@@ -13,4 +13,4 @@ humans:
   annotators: [synthetic-a, synthetic-b, synthetic-c]
   overlap: 1          # all three judge each run that is drawn
 # Without a budget, people would go on to label every run that no rule accepts.
-budgets: {human_labels: 300}
+budgets: {human_labels: 420}

@@ -2,10 +2,16 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O3 -g
+PREFIX ?= /usr/local
 
-PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
-	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev time bats perl jq gzip clang-format clang-tidy \
-	shellcheck mandoc libgeos-dev dash util-linux clang libclang-rt-dev
+BUILD_PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
+	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev libgeos-dev gzip util-linux
+PACKAGES := $(BUILD_PACKAGES) time bats perl jq clang-format clang-tidy shellcheck mandoc dash clang \
+	libclang-rt-dev dpkg-dev
+# Beside goals that only build, setup leaves out the tools for tests and lint.
+GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),setup)
+NEEDED := $(if $(filter-out all demo install deb,$(GOALS)),$(PACKAGES),$(BUILD_PACKAGES) \
+	$(if $(filter deb,$(GOALS)),dpkg-dev))
 
 # `make setup GOAL` must work before any library exists. So everything that asks pkg-config is expanded
 # only inside recipes, and every recipe that needs a library waits for setup, even under -j.
@@ -34,9 +40,9 @@ FUZZ_TARGETS := $(patsubst t/fuzz/fuzz-%.c,%,$(wildcard t/fuzz/fuzz-*.c))
 REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/t/fuzz/fuzz-%)
 SIM_SUPPORT := $(call objects,$(filter-out t/sim/sim-%,$(wildcard t/sim/*.c)))
 SOURCES := $(wildcard cmd/*.c cmd/*/*.c libio/*.c libio/*/*.c libstat/*.c libstat/*/*.c)
-ALL_C := $(SOURCES) $(wildcard t/*.c t/*/*.c)
+ALL_C := $(SOURCES) $(wildcard t/*.c t/*/*.c examples/*/*.c)
 HEADERS := $(wildcard cmd/*/*.h libio/*.h libio/*/*.h libstat/*.h libstat/*/*.h t/*.h t/*/*.h)
-SCRIPTS := .ci/run $(wildcard cmd/*.sh t/*.bats t/*.bash t/*/*.bats t/*/*.sh examples/*/*.sh)
+SCRIPTS := .ci/run $(wildcard cmd/*.sh cmd/package/*sh t/*.bats t/*.bash t/*/*.bats t/*/*.sh examples/*/*.sh)
 
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
@@ -50,11 +56,11 @@ all: $(PROGRAMS)
 setup:
 	@if ! command -v apt-get >/dev/null; then \
 		echo "There is no apt here. Install your system's equivalents of these Debian packages:"; \
-		echo "  $(PACKAGES)"; \
-	elif [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" != installed ]; then \
+		echo "  $(NEEDED)"; \
+	elif [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(NEEDED) 2>&1 | sort -u)" != installed ]; then \
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
 		$$sudo apt-get update -qq && \
-		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(PACKAGES); \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(NEEDED); \
 	fi
 
 demo: all
@@ -101,6 +107,8 @@ format: | $(AFTER_SETUP)
 
 clean:
 	rm -rf $(BUILD) examples/*/out
+
+include cmd/package/goals.mk
 
 # Objects are rebuilt when the flags or the gzip engine change.
 $(BUILD)/flags: FORCE | $(AFTER_SETUP)

@@ -5,6 +5,7 @@
 
 #include "cmd/config/init-paths.h"
 #include "cmd/config/init-scheme.h"
+#include "cmd/config/init-warnings.h"
 #include "cmd/core/cascade.h"
 #include "cmd/core/scan.h"
 #include "libio/number.h"
@@ -172,4 +173,6 @@ void lt_write_first_config(struct lt_options *options, double error, const uint6
 	lt_put(output, out);
 	refuse_to_replace(options->output); /* the scan may have taken minutes */
 	lt_end_output(output);
+	for (guint i = 0; i < scored->len; i++)
+		lt_warn_before_study(options, index, scored->pdata[i]);
 }

@@ -231,7 +231,7 @@ static const char *take_quoted(LtCsvReader *reader, struct lt_block *block)
 		if (!opens_cell(layout, start, quote))
 			continue;
 		if ((quote = closing_quote(quote, end)) == end)
-			return "a quoted cell is never closed";
+			return "a quoted cell is never closed; add the closing quote, or remove the opening one";
 		for (; line_end < quote; line_end = lt_find_byte(line_end + 1, end, layout->newline))
 			block->line++;
 		if (quote + 1 < line_end && quote[1] != layout->separator &&
@@ -303,7 +303,7 @@ static const char *quoting_advice(const struct lt_layout *layout, struct lt_text
 static void refuse_width(const LtCsvReader *reader, struct lt_text line, GError **error)
 {
 	const char *cause = reader->count < reader->room
-	    ? "the row may be cut short, or not be part of the table"
+	    ? "complete the row if it was cut short, or delete it if it is not part of the table"
 	    : reader->count == reader->room + 1
 	    ? "a cell that holds the separator must be in quotes, and a column of row names needs a name (in R, add row.names = FALSE)"
 	    : "a cell that holds the separator must be in quotes";

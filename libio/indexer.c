@@ -263,6 +263,9 @@ static bool reject_confidence(const struct lt_row *row, GError **error)
 		advice = "if these are log-probabilities, take their exp";
 	else if (number > 1)
 		advice = "rescale or clip the column";
+	else if (lt_same_name(text, lt_text_of("high")) || lt_same_name(text, lt_text_of("medium")) ||
+	    lt_same_name(text, lt_text_of("low")))
+		advice = "replace each grade with a number, such as 0.9, 0.6 and 0.3";
 	return lt_row_reject(row, LT_CONFIDENCE, "a number from 0 to 1", advice, error);
 }
 
@@ -330,7 +333,7 @@ bool lt_indexer_add(
 {
 	struct lt_text id = lt_row_text(row, LT_ID);
 	if (id.length == 0)
-		return lt_row_reject(row, LT_ID, "an id", NULL, error);
+		return lt_row_lacks_id(row, error);
 	struct lt_key key = prediction->key = lt_key_of(id);
 	const struct lt_part *part = prediction->part = part_of(indexer, row);
 	if (!part)

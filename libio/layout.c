@@ -50,8 +50,13 @@ bool lt_check_required(const struct lt_layout *layout, size_t line, GError **err
 		return lt_fail(
 		    error, "%s:%zu: no column '%s' to group by among %s", layout->file, line, wanted, list);
 	bool of_people = role == LT_LABEL && layout->roles.kind >= LT_LABELS;
-	return lt_fail(error, "%s:%zu: no column '%s' among %s; name it with --column %s=NAME", layout->file,
-	    line, wanted, list, lt_role_names[of_people ? LT_HUMAN : role]);
+	const char *otherwise = names->len == 1 && strchr(names->pdata[0], ' ')
+	    ? ", or separate the cells with commas or tabs"
+	    : role == LT_ID && layout->roles.kind < LT_LABELS && g_str_equal(wanted, "id")
+	    ? ", or add one that numbers the rows"
+	    : "";
+	return lt_fail(error, "%s:%zu: no column '%s' among %s; name it with --column %s=NAME%s",
+	    layout->file, line, wanted, list, lt_role_names[of_people ? LT_HUMAN : role], otherwise);
 }
 
 /* Takes these names as the table's columns. A field that repeats an earlier name gets a number. */
@@ -242,7 +247,8 @@ bool lt_find_layout(struct lt_layout *layout, struct lt_block *head, enum lt_tab
 		return false;
 	struct lt_text content = lt_text_trim(head->text);
 	if (content.length == 0)
-		return lt_fail(error, "%s: the file is empty", layout->file);
+		return lt_fail(
+		    error, "%s: the file is empty; check the step that should have written it", layout->file);
 	if (content.at[0] == '[' && lt_text_starts(lt_text_trim(lt_text_after(content, 1)), "{"))
 		return lt_fail(error,
 		    "%s:1: this is one JSON array, not an object a line; convert it with: jq -c '.[]' FILE",

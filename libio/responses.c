@@ -40,7 +40,7 @@ bool lt_response_key(const struct lt_row *row, struct lt_key *key, GError **erro
 	if (lt_request_parse(lt_row_text(row, LT_REQUEST), key))
 		return true;
 	*key = lt_key_of(lt_row_text(row, LT_ID));
-	return lt_row_text(row, LT_ID).length > 0 || lt_row_reject(row, LT_ID, "an id", NULL, error);
+	return lt_row_text(row, LT_ID).length > 0 || lt_row_lacks_id(row, error);
 }
 
 enum lt_half lt_half_named(struct lt_text text)

@@ -45,8 +45,8 @@ static bool add_result(const char *file, size_t line, struct lt_text text, json_
 	        &string, "metrics") != 0) {
 		g_autofree char *cause = lt_quote(lt_text_of(fault.text));
 		return lt_fail(error,
-		    "%s:%zu: this is not a result (%s); expected a line as lt-certify writes it", file, line,
-		    cause);
+		    "%s:%zu: this is not a result (%s); give the JSON lines that lt-certify writes to a .jsonl file",
+		    file, line, cause);
 	}
 	json_array_append(results, result);
 	return true;

@@ -69,3 +69,8 @@ bool lt_row_reject(
 	return lt_row_fail(row, error, "column %s: expected %s, got %s%s%s", column, expected, value,
 	    advice ? "; " : "", advice ? advice : "");
 }
+
+bool lt_row_lacks_id(const struct lt_row *row, GError **error)
+{
+	return lt_row_reject(row, LT_ID, "an id", "fill it in, or delete the row", error);
+}

@@ -76,5 +76,6 @@ struct lt_row *lt_row_copy(const struct lt_row *row);
 /* Sets "file:line: column 'name': expected ..., got 'value'", adds any advice, and gives false. */
 bool lt_row_reject(
     const struct lt_row *row, enum lt_role role, const char *expected, const char *advice, GError **error);
+bool lt_row_lacks_id(const struct lt_row *row, GError **error);
 
 #endif

@@ -173,7 +173,7 @@ static bool settle_keys(const struct builder *builder, struct lt_node *mapping, 
 		if (first) {
 			g_autofree char *quoted = lt_quote(lt_text_of(first->text));
 			return fail_at(builder, key->shown.line, error,
-			    "duplicate key %s, first seen on line %zu", quoted, first->line);
+			    "duplicate key %s, first seen on line %zu; merge the two", quoted, first->line);
 		}
 		g_hash_table_insert(seen, key->shown.text, key);
 		merge_at = key->merges ? i : merge_at;

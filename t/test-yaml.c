@@ -64,7 +64,8 @@ static void test_merges(void)
 
 static void test_faults(void)
 {
-	assert_refused("a: 1\nb: 2\n'a': 3\n", "a.yaml:3: duplicate key 'a', first seen on line 1");
+	assert_refused(
+	    "a: 1\nb: 2\n'a': 3\n", "a.yaml:3: duplicate key 'a', first seen on line 1; merge the two");
 	assert_refused("a:\n\tb: 1\n", "a.yaml:2: *with a tab*");
 	assert_refused("a:\n  b: 1\n\tc: 2\n", "a.yaml:3: *with a tab*");
 	assert_refused("a: 1\n---\nb: 2\n", "a.yaml:2: a second document*");

@@ -162,7 +162,8 @@ void lt_scan(struct lt_scan *scan, LtIndex *index)
 	read_files(scan, index, scan->keep, !scan->tally_only);
 	lt_check_naming(scan->options);
 	if (index->streams->len == 0)
-		lt_die("%s: the table has no rows", lt_first_name(scan->options->files));
+		lt_die("%s: the table has no rows; it needs one for each item, below the header",
+		    lt_first_name(scan->options->files));
 	struct lt_duplicates duplicates = lt_index_finish(index, scan->options->threads);
 	if (duplicates.count > 0)
 		die_of_duplicates(scan, index, &duplicates);

@@ -15,7 +15,7 @@ static bool visit_row(void *data, size_t thread, const struct lt_row *row, GStri
 	worker->out = out;
 	worker->strings_used = 0;
 	if (lt_row_text(row, LT_ID).length == 0)
-		return lt_row_reject(row, LT_ID, "an id", NULL, error);
+		return lt_row_lacks_id(row, error);
 	return pass->format->convert(worker, row, error);
 }
 

@@ -48,6 +48,7 @@ struct lt_program {
 
 struct lt_options {
 	GPtrArray *files, *label_files; /* struct lt_file; without --config, files has at least one */
+	bool reads_folders;             /* label_files are whatever a study's folders hold */
 	GPtrArray *annotator_files;     /* likewise; set by a program that groups people */
 	char *output;
 	struct lt_naming naming;

@@ -6,6 +6,19 @@
 #include "libio/index-file.h"
 #include "libstat/corpus.h"
 
+static LtTable *open_answers(
+    const struct lt_options *options, LtInput *input, const struct lt_reading *reading)
+{
+	GError *error = NULL;
+	LtTable *table = lt_table_open(input, reading, &error);
+	if (!table)
+		lt_die("%s%s", error->message,
+		    options->reads_folders
+		        ? "; a study reads every file in that folder, so move out any that is not a table of answers"
+		        : "");
+	return table;
+}
+
 LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *files)
 {
 	const char *human = options->naming.name[LT_HUMAN];
@@ -28,7 +41,7 @@ LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *file
 			lt_die(
 			    "%s: this is an index, which does not hold people's labels; give them with --labels",
 			    file->name);
-		g_autoptr(LtTable) table = LT_TRY(lt_table_open(input, &reading, &error));
+		g_autoptr(LtTable) table = open_answers(options, input, &reading);
 		LT_TRY(lt_responses_read(responses, table, &error));
 	}
 	return responses;

@@ -141,6 +141,7 @@ json_t *lt_read_answer_files(LtStudy *study)
 	/* The log knows each item's draw and half, whatever a spreadsheet has made of those columns. */
 	struct lt_options options = *study->options;
 	options.naming.name[LT_DRAW] = options.naming.name[LT_PI] = options.naming.name[LT_SPLIT_ROLE] = "";
+	options.reads_folders = true;
 	study->responses =
 	    options.label_files->len ? lt_load_responses(&options, options.label_files) : lt_responses_new();
 	const GArray *rows = study->responses->rows;

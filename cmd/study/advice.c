@@ -77,6 +77,20 @@ static void advise_on_looks(const struct lt_findings *findings, json_t *steps)
 		    steps, json_sprintf("For %s: %s", lt_docket_at(findings->docket, 0)->id, step));
 }
 
+/* People who spell labels their own way look like a bad machine, and only a note tells the two apart. */
+static void advise_on_notes(const struct lt_findings *findings, json_t *steps)
+{
+	const json_t *result = json_array_get(findings->results, 0);
+	enum lt_status status = lt_result_status(result);
+	if (lt_result_is(result, "selective_risk") &&
+	    (status == LT_INSUFFICIENT || status == LT_INFEASIBLE) &&
+	    json_array_size(json_object_get(result, "notes")) > 0)
+		json_array_append_new(steps,
+		    json_sprintf(
+		        "For %s: the notes in out/certificate.md may say why it is not met. Read them before people answer more.",
+		        lt_docket_at(findings->docket, 0)->id));
+}
+
 /* Draws come only from the corpus that was sampled, which may have been a pilot. */
 static void advise_on_new_items(const struct lt_prospect *prospect, json_t *steps)
 {
@@ -131,8 +145,10 @@ static json_t *next_steps(const LtStudy *study, const struct lt_prospect *prospe
 	size_t pending = 0;
 	for (guint b = 0; b < study->books->len; b++) {
 		advise_on_gap(&prospects[b], steps);
-		for (guint i = 0; i < prospects[b].review->findings->len; i++)
+		for (guint i = 0; i < prospects[b].review->findings->len; i++) {
 			advise_on_looks(lt_findings_at(prospects[b].review, i), steps);
+			advise_on_notes(lt_findings_at(prospects[b].review, i), steps);
+		}
 		advise_on_new_items(&prospects[b], steps);
 		advise_on_budget(study, &prospects[b], steps);
 		pending += lt_items_with(prospects[b].inventory, LT_PENDING) +

@@ -156,6 +156,7 @@ verify() {
 }
 
 take_folder() {
+	[ "$command" != init ] || [ ! -f "$1" ] || die "$1: this is a file; give a new folder, and --predictions FILE"
 	[ -z "$dir" ] || die "give one folder, not '$dir' and '$1'"
 	case $1 in
 	study.yaml) dir=. ;;
@@ -191,6 +192,7 @@ while [ "$left" -gt 0 ]; do
 	*:--labels-encoding*) die "a study has that in its study.yaml, as the key 'labels_encoding'" ;;
 	*:--encoding*) die "a study has that in its study.yaml, as the key 'encoding'" ;;
 	*:--column*) die "a study has that in its study.yaml, as in 'column: {id: uid}'" ;;
+	*:--confidence*) die "a study has that in its study.yaml, as each contract's key 'confidence'" ;;
 	*:--) dashes=-- ;;
 	*:-*) die "$command has no option $argument; see --help" ;;
 	*) take_folder "$argument" ;;

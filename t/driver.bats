@@ -251,6 +251,8 @@ teardown() {
 	mistake "as the key 'labels_encoding'" run --labels-encoding cp1252 s
 	mistake "t/study.yaml: there is no study here" run t
 	mistake "give --predictions" init t --error 0.1
+	mistake "truth.csv: this is a file; give a new folder" init t truth.csv --error 0.1
+	mistake "each contract's key 'confidence'" init t --predictions truth.csv --confidence 0.95
 	mistake "--error needs a value" init t --predictions truth.csv --error
 	[ ! -e t ]
 }

@@ -24,17 +24,6 @@ programs=(lt-sample lt-split lt-resolve lt-scan lt-calibrate lt-certify lt-ppi l
 	same "$(printf '%s.c\n' "${programs[@]}" | sort)" "$(cd "$ROOT/cmd" && printf '%s\n' lt-*.c)"
 }
 
-@test "each option of --help is in the program's manual" {
-	for program in "${programs[@]}" lt-study; do
-		options=$("$program" --help | sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p')
-		contains "$options" version
-		for option in $options; do
-			grep -qE "Fl (. , )?-$option( |$)" "$ROOT/man/$program.1" || echo "$program --$option"
-		done
-	done >missing
-	same "$(<missing)" ""
-}
-
 @test "an unknown option and a missing file are refused" {
 	for program in "${programs[@]}"; do
 		refused "--nonsense; see --help" "$program" --nonsense

@@ -9,7 +9,7 @@ int main(int argc, char **argv)
 	const GOptionEntry own[] = {
 		LT_OPTION("from", 0, &from, "potato, label-studio, openai, coco, alttest or wide", "TOOL"),
 		LT_OPTION("to", 0, &to, "label-studio: write a sample as blind tasks", "TOOL"),
-		LT_OPTION("as", 0, &as, "Write labels or predictions", "TABLE"),
+		LT_OPTION("as", 0, &as, "labels or predictions: the table to write", "TABLE"),
 		LT_OPTION("schema", 0, &schema, "Take this schema, or give the rows this one", "NAME"),
 		LT_OPTION("source", 0, &source, "Take this source, or give the rows this one", "NAME"),
 		LT_FLAG("sets", &sets, "Answers are sets, so marking nothing is an answer"),

@@ -33,7 +33,7 @@ int main(void)
 		return 1;
 	}
 	printf("With 95%% confidence, the model's error is at most %.4f.\n", lt_binom_upper(24, 400, 0.05));
-	printf("The share of spam is %.3f, with a 95%% interval from %.3f to %.3f.\n", spam.with_machine.estimate,
-	    spam.with_machine.lower, spam.with_machine.upper);
+	printf("The share of spam is %.3f, with a 95%% interval from %.3f to %.3f.\n",
+	    spam.with_machine.estimate, spam.with_machine.lower, spam.with_machine.upper);
 	return 0;
 }

@@ -21,7 +21,7 @@ INSTALLED = $(NAMES:%=bin/%) $(foreach page,$(PAGES),$(call page_at,$(page))) \
 
 # $(call copy,FILE,PLACE) and $(call fill_in,TEMPLATE,PLACE)
 copy = install -D -m $$([ -x $1 ] && echo 755 || echo 644) $1 "$(TO)/$2"
-fill_in = sed 's/@VERSION@/$(VERSION)/; s/@PROGRAMS@/$(NAMES)/' $1 | $(call copy,/dev/stdin,$2)
+fill_in = $(call copy,$1,$2) && sed -i 's/@VERSION@/$(VERSION)/; s/@PROGRAMS@/$(NAMES)/' "$(TO)/$2"
 
 install: all
 	@mkdir -p "$(TO)" && [ -w "$(TO)" ] || \

@@ -20,7 +20,7 @@ options_in() {
 	tr -cs 'a-z-' '\n' | sed -n '/^--[a-z]/p' | sort -u
 }
 
-# tutorial KIND: the tutorial's displays of that kind. The literal ones are commands, and the filled ones output.
+# tutorial KIND: the tutorial's displays of that kind. The literal ones are commands, and the ragged ones output.
 tutorial() {
 	awk -v kind="-$1" '$1 == ".Sh" { inside = $2 == "TUTORIAL" }
 		$1 == ".Ed" { shown = 0 }

@@ -13,7 +13,7 @@ programs() {
 	run -0 --separate-stderr timeout 300 dash -eu tutorial.sh
 	same "$stderr" ""
 	said=$(wording <<<"$output")
-	mapfile -t shown < <(tutorial filled)
+	mapfile -t shown < <(tutorial ragged)
 	[ "${#shown[@]}" -gt 0 ]
 	for line in "${shown[@]}"; do
 		contains "$said" "$(wording <<<"$line")"

@@ -86,8 +86,7 @@ static void advise_on_notes(const struct lt_findings *findings, json_t *steps)
 	    (status == LT_INSUFFICIENT || status == LT_INFEASIBLE) &&
 	    json_array_size(json_object_get(result, "notes")) > 0)
 		json_array_append_new(steps,
-		    json_sprintf(
-		        "For %s: the notes in out/certificate.md may say why it is not met. Read them before people answer more.",
+		    json_sprintf("For %s: the notes in out/certificate.md may say why it is not met.",
 		        lt_docket_at(findings->docket, 0)->id));
 }
 

@@ -59,6 +59,9 @@ init() {
 	refused "move out any that is not a table of answers" lt-study run s
 	refused "notes.txt" lt-certify --error 0.1 --labels s/labels/notes.txt predictions.csv
 	lacks "$stderr" "move out"
+	printf 'PK\3\4\24\0\0\0' >s/labels/book.xlsx
+	refused "move out" lt-study run s
+	contains "$stderr" "book.xlsx: this is an Excel"
 }
 
 @test "a faulty table is refused with a remedy" {

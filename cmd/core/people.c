@@ -6,17 +6,12 @@
 #include "libio/index-file.h"
 #include "libstat/corpus.h"
 
-static LtTable *open_answers(
-    const struct lt_options *options, LtInput *input, const struct lt_reading *reading)
+G_NORETURN static void refuse_file(const struct lt_options *options, const GError *error)
 {
-	GError *error = NULL;
-	LtTable *table = lt_table_open(input, reading, &error);
-	if (!table)
-		lt_die("%s%s", error->message,
-		    options->reads_folders
-		        ? "; a study reads every file in that folder, so move out any that is not a table of answers"
-		        : "");
-	return table;
+	lt_die("%s%s", error->message,
+	    options->reads_folders
+	        ? "; a study reads every file in that folder, so move out any that is not a table of answers"
+	        : "");
 }
 
 LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *files)
@@ -36,12 +31,17 @@ LtResponses *lt_load_responses(struct lt_options *options, const GPtrArray *file
 				lt_warn(
 				    "%s: these are the predictions too, so the machine is compared with itself; if they have a column of people's labels, name it with --column human=NAME",
 				    file->name);
-		g_autoptr(LtInput) input = LT_TRY(lt_input_open(file, &error));
+		GError *fault = NULL;
+		g_autoptr(LtInput) input = lt_input_open(file, &fault);
+		if (!input)
+			refuse_file(options, fault);
 		if (lt_is_stored_index(input))
 			lt_die(
 			    "%s: this is an index, which does not hold people's labels; give them with --labels",
 			    file->name);
-		g_autoptr(LtTable) table = open_answers(options, input, &reading);
+		g_autoptr(LtTable) table = lt_table_open(input, &reading, &fault);
+		if (!table)
+			refuse_file(options, fault);
 		LT_TRY(lt_responses_read(responses, table, &error));
 	}
 	return responses;

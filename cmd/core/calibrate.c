@@ -1,6 +1,7 @@
 #include "cmd/core/calibrate.h"
 
 #include "cmd/core/join.h"
+#include "cmd/core/reliability.h"
 #include "cmd/core/results.h"
 #include "cmd/core/scan.h"
 #include "libio/number.h"
@@ -59,20 +60,6 @@ static struct fitting fit_outcomes(const GArray *array, enum lt_fit wanted)
 	return fitting;
 }
 
-static json_t *describe_bins(const struct lt_reliability *table)
-{
-	json_t *bins = json_array();
-	for (size_t i = 0; i < LT_RELIABILITY_BINS; i++) {
-		size_t n = table->bins[i].n;
-		json_array_append_new(bins,
-		    json_pack("{s:f, s:f, s:o, s:o, s:o}", "lower", (double)i / LT_RELIABILITY_BINS, "upper",
-		        (double)(i + 1) / LT_RELIABILITY_BINS, "n", lt_json_count(n), "confidence",
-		        lt_json_figure(n ? table->bins[i].confidence : NAN), "accuracy",
-		        lt_json_figure(n ? table->bins[i].accuracy : NAN)));
-	}
-	return bins;
-}
-
 static json_t *describe_calibrator(const struct lt_calibrator *calibrator)
 {
 	json_t *json = json_pack("{s:s}", "method", lt_fit_names[calibrator->fit]);
@@ -118,8 +105,8 @@ static json_t *result_of(const LtJoin *join, LtJudge *judge, size_t tier, const 
 	    lt_json_figure(known * fitting->calibrated.brier), "ece",
 	    lt_json_figure(known * fitting->calibrated.ece), "raw_brier",
 	    lt_json_figure(known * fitting->raw.brier), "raw_ece", lt_json_figure(known * fitting->raw.ece),
-	    "reliability", describe_bins(&fitting->calibrated), "raw_reliability",
-	    describe_bins(&fitting->raw));
+	    "reliability", lt_describe_bins(&fitting->calibrated), "raw_reliability",
+	    lt_describe_bins(&fitting->raw));
 	g_autofree char *statement = statement_of(fitting, source);
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
 	lt_judge_notes(judge, notes);

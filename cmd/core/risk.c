@@ -2,6 +2,7 @@
 #include "cmd/core/risk.h"
 
 #include "cmd/core/discord.h"
+#include "cmd/core/reliability.h"
 #include "libio/number.h"
 #include "libio/result.h"
 #include "libstat/tails.h"
@@ -112,6 +113,7 @@ json_t *lt_risk_result(struct lt_risk *risk, struct lt_result result, json_t *te
 	result.notes = notes;
 	json_object_update_new(terms, lt_describe_subject(risk->judge));
 	json_t *json = lt_result_new(&result, metrics_of(risk), terms);
+	json_object_set_new(json, "reliability", lt_describe_reliability(evidence));
 	if (lt_result_is(json, lt_kind_names[LT_SELECTIVE_RISK]))
 		lt_add_discord(json, risk->judge, risk->contract.error);
 	lt_verdict_free(&risk->verdict);

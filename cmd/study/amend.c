@@ -148,6 +148,8 @@ void lt_amend_results(const LtStudy *study, const struct lt_book *book, const st
 			update_claim(study, book, findings->entry, result);
 		json_object_set_new(
 		    result, "audits", lt_audit_verdict(study, book, lt_get_string(result, "contract")));
+		json_object_set_new(result, "audit_history",
+		    lt_audit_history(study, book, lt_get_string(result, "contract")));
 	}
 	if (kind == LT_SELECTIVE_RISK && book->violation)
 		call_violated(book, findings);

@@ -6,11 +6,15 @@
 #include "libio/report/report.h"
 #include "libstat/policy/audit.h"
 
-static bool is_verdict_on(const json_t *entry, const struct lt_book *book, const char *contract)
+static bool is_audit_of(const json_t *entry, const struct lt_book *book, const char *contract)
 {
 	return lt_member_is(entry, "event", "audit") && lt_member_is(entry, "schema", book->name) &&
-	    lt_member_is(entry, "contract", contract) &&
-	    lt_get_count(entry, "sample") == book->sample->number;
+	    lt_member_is(entry, "contract", contract);
+}
+
+static bool is_verdict_on(const json_t *entry, const struct lt_book *book, const char *contract)
+{
+	return is_audit_of(entry, book, contract) && lt_get_count(entry, "sample") == book->sample->number;
 }
 
 json_t *lt_audit_verdict(const LtStudy *study, const struct lt_book *book, const char *contract)
@@ -23,6 +27,23 @@ json_t *lt_audit_verdict(const LtStudy *study, const struct lt_book *book, const
 	    "audits", lt_json_count(lt_get_count(last, "audits")), "errors",
 	    lt_json_count(lt_get_count(last, "errors")), "evidence",
 	    lt_json_figure(last ? lt_get_number(last, "evidence") : 1));
+}
+
+json_t *lt_audit_history(const LtStudy *study, const struct lt_book *book, const char *contract)
+{
+	json_t *history = json_array();
+	for (size_t e = 0; e < lt_log_length(study->log); e++) {
+		const json_t *entry = lt_entry(study->log, e);
+		if (!is_audit_of(entry, book, contract))
+			continue;
+		json_t *verdict = json_object();
+		for (const char *const *key = (const char *const[]){ "time", "sample", "status", "audits",
+		         "errors", "evidence", NULL };
+		     *key; key++)
+			json_object_set(verdict, *key, json_object_get(entry, *key));
+		json_array_append_new(history, verdict);
+	}
+	return history;
 }
 
 /* An audit is judged once, against the label that was accepted then. */

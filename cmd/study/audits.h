@@ -11,4 +11,7 @@ json_t *lt_audit_study(LtStudy *study);
 /* A new object with the `status`, `audits`, `errors` and `evidence` that stand for a contract. */
 json_t *lt_audit_verdict(const LtStudy *study, const struct lt_book *book, const char *contract);
 
+/* A new array of all the logged verdicts on a contract, of earlier samples too. */
+json_t *lt_audit_history(const LtStudy *study, const struct lt_book *book, const char *contract);
+
 #endif

@@ -152,8 +152,9 @@ static json_t *results_from(const LtExamination *examination, const json_t *entr
 		else if (look)
 			add_notes(examination, result, look);
 		json_object_set_new(result, "log",
-		    json_pack("{s:O?, s:s}", "entry", json_object_get(entry, "entry"), "last_hash",
-		        lt_log_last_hash(examination->ground->log)));
+		    json_pack("{s:O?, s:s, s:o}", "entry", json_object_get(entry, "entry"), "last_hash",
+		        lt_log_last_hash(examination->ground->log), "looks",
+		        lt_describe_looks(examination->of_kind, examination->lineages->pdata[place])));
 		json_array_append_new(results, result);
 	}
 	return results;

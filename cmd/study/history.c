@@ -44,6 +44,23 @@ struct lt_spending lt_spending_of(const GPtrArray *entries, const char *lineage)
 	return spending;
 }
 
+json_t *lt_describe_looks(const GPtrArray *entries, const char *lineage)
+{
+	json_t *looks = json_array();
+	for (guint i = 0; i < entries->len; i++) {
+		const json_t *entry = entries->pdata[i],
+		             *result = json_object_get(lt_test_of(entry, lineage), "result");
+		if (lt_member_is(entry, "event", "look") && result)
+			json_array_append_new(looks,
+			    json_pack("{s:s, s:O?, s:O?, s:O?, s:s}", "time", lt_get_string(entry, "time"),
+			        "look", json_object_get(result, "look"), "alpha",
+			        json_object_get(result, "alpha"), "labels_used",
+			        json_object_get(result, "labels_used"), "status",
+			        lt_get_string(result, "status")));
+	}
+	return looks;
+}
+
 /* The last test under an id, or NULL. */
 static const json_t *last_test(const GPtrArray *entries, const char *id)
 {

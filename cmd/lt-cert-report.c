@@ -5,14 +5,14 @@ int main(int argc, char **argv)
 {
 	g_autofree char *format = NULL;
 	const GOptionEntry own[] = {
-		LT_OPTION("format", 0, &format, "text, md or json (default: by the output's name, else text)",
-		    "NAME"),
+		LT_OPTION("format", 0, &format,
+		    "text, md, html, json or methods (default: by the output's name, else text)", "NAME"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const struct lt_program program = {
 		.operands = "[RESULTS...]",
 		.summary = "Write the certificate for results.",
-		.example = "lt-cert-report result.jsonl -o certificate.md",
+		.example = "lt-cert-report result.jsonl -o certificate.html",
 		.shared = LT_CHECK_OPTION,
 		.own = own,
 	};

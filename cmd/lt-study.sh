@@ -7,7 +7,7 @@ PATH=${PATH:+$PATH:}/usr/bin:/bin
 self=$(readlink -f -- "$0")
 PATH=${self%/*}:$PATH
 export PATH
-certificates='md json'
+certificates='html md json'
 
 usage() {
 	cat <<-'END'

@@ -213,12 +213,12 @@ GPtrArray *lt_input_files(const struct lt_options *parsed, char *const *paths)
 
 static void check_output_name(void)
 {
-	static const char *const unwritten[] = { "xlsx", "xls", "ods", "parquet", "html", "pdf", "zip", "zst",
-		"xz", "bz2" };
+	static const char *const unwritten[] = { "xlsx", "xls", "ods", "parquet", "pdf", "zip", "zst", "xz",
+		"bz2" };
 	for (size_t i = 0; i < G_N_ELEMENTS(unwritten); i++)
 		if (lt_path_ends(options.output, unwritten[i]))
 			lt_die(
-			    "%s: cannot write .%s; a table is .csv, .tsv or .jsonl, with or without .gz, and a certificate .txt, .md or .json",
+			    "%s: cannot write .%s; a table is .csv, .tsv or .jsonl, with or without .gz, and a certificate .txt, .md, .html or .json",
 			    options.output, unwritten[i]);
 }
 

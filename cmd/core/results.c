@@ -27,7 +27,7 @@ int lt_deliver_results(const struct lt_options *options, const json_t *results)
 	g_autoptr(GString) text = g_string_new(NULL);
 	if (json_array_size(results) > 0 &&
 	    (lt_path_ends(options->output, "txt") || lt_path_ends(options->output, "md") ||
-	        lt_output_is_terminal(output)))
+	        lt_path_ends(options->output, "html") || lt_output_is_terminal(output)))
 		lt_report(text, results, lt_report_format_for(options->output));
 	else
 		for (size_t i = 0; i < json_array_size(results); i++)

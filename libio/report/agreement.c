@@ -1,4 +1,4 @@
-/* The section of an agreement, and the warning that people differ by more than a contract allows. */
+/* The section of an agreement. */
 #include <math.h>
 
 #include "libio/report/page.h"
@@ -106,16 +106,4 @@ void lt_agreement_section(
 		    "Each person, against the others who answered the same items.", PEOPLE_ROWS);
 	add_rows(page, json_object_get(metrics, "by_pair"), "Pair",
 	    "Each pair, on the items that both answered.", PAIR_ROWS);
-}
-
-void lt_warn_of_discord(struct lt_page_block *verdicts, const json_t *result, const char *contract)
-{
-	const json_t *discord = json_object_get(json_object_get(result, "metrics"), "people_disagreement");
-	size_t items = lt_get_count(discord, "items");
-	if (json_is_true(json_object_get(discord, "above_error")))
-		lt_cell(verdicts,
-		    "Warning for %s: on the %s sampled item%s with several answers, people disagree with each other %s of the time, which is more than the target of %s allows. A no_worse_than_human contract (lt-alttest) asks instead whether the machine does as well as a person.",
-		    contract, lt_format_count(items).text, items == 1 ? "" : "s",
-		    lt_format_percent(lt_get_number(discord, "share")).text,
-		    lt_format_term(lt_get_number(result, "error")).text);
 }

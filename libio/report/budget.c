@@ -1,7 +1,8 @@
 /* The section of budget_first. */
 #include <math.h>
 
-#include "libio/report/page.h"
+#include "libio/number.h"
+#include "libio/report/plot.h"
 
 static void cost_cell(
     struct lt_page_block *table, const json_t *target, const char *labels, const char *dollars)
@@ -10,6 +11,24 @@ static void cost_cell(
 		lt_count_cell(table, target, labels);
 	else
 		lt_cell(table, "%zu ($%.2f)", lt_get_count(target, labels), lt_get_number(target, dollars));
+}
+
+static void plot_targets(GPtrArray *page, const json_t *targets)
+{
+	struct lt_plot *plot =
+	    lt_plot_add(lt_page_figure(page, "What the budget would certify at each target",
+	                    "This is a projection from simulated studies, and promises nothing."),
+	        LT_ROWS, NULL);
+	plot->x = (struct lt_axis){ .title = "Share of the corpus", .unit = LT_IN_SHARES, .high = 1 };
+	struct lt_series *shares =
+	    lt_series_add(plot, LT_MARKS, LT_MAIN_INK, "The mean, and the range of 8 studies in 10");
+	LT_EACH (target, targets) {
+		lt_cell(
+		    plot->rows, "At most %s wrong", lt_format_percent(lt_get_number(target, "error")).text);
+		lt_percent_cell(plot->rows, target, "coverage");
+		lt_row_point(plot, shares, lt_get_number(target, "coverage"),
+		    lt_get_number(target, "coverage_low"), lt_get_number(target, "coverage_high"));
+	}
 }
 
 void lt_budget_section(
@@ -21,6 +40,8 @@ void lt_budget_section(
 	             *widths = json_object_get(metrics, "widths");
 	lt_cell(facts, "Budget, in answers");
 	cost_cell(facts, result, "human_labels", "human_usd");
+	if (!isnan(lt_get_number(json_array_get(targets, 0), "coverage")))
+		plot_targets(page, targets);
 	lt_cell(lt_page_add(page, LT_PARAGRAPH),
 	    "The share of the corpus that the budget would certify, and its range in 8 studies of 10.");
 	struct lt_page_block *table = lt_page_table(page,

@@ -35,19 +35,23 @@ void lt_render_markdown(GString *out, const GPtrArray *page)
 		[LT_HEADING] = "## ",
 		[LT_PARAGRAPH] = "",
 		[LT_BULLETS] = "- ",
-		[LT_FACTS] = "- " };
+		[LT_VERDICTS] = "- ",
+		[LT_FACTS] = "- ",
+		[LT_DIGESTS] = "- " };
 	for (guint b = 0; b < page->len; b++) {
 		const struct lt_page_block *block = page->pdata[b];
-		if (b > 0 && block->cells->len > 0)
+		g_autoptr(GPtrArray) cells = lt_plain_cells(block);
+		if (b > 0 && cells->len > 0)
 			g_string_append_c(out, '\n');
 		if (block->kind == LT_TABLE) {
 			render_table(out, block);
 			continue;
 		}
-		for (guint i = 0; i < block->cells->len; i++) {
-			g_string_append(out, i % block->columns ? ": " : openings[block->kind]);
-			append_escaped(out, block->cells->pdata[i]);
-			g_string_append(out, (i + 1) % block->columns ? "" : "\n");
+		size_t columns = block->kind == LT_VERDICTS ? 1 : block->columns;
+		for (guint i = 0; i < cells->len; i++) {
+			g_string_append(out, i % columns ? ": " : openings[block->kind]);
+			append_escaped(out, cells->pdata[i]);
+			g_string_append(out, (i + 1) % columns ? "" : "\n");
 		}
 	}
 }

@@ -9,16 +9,28 @@ enum lt_block_kind {
 	LT_TITLE,
 	LT_HEADING,
 	LT_PARAGRAPH,
-	LT_BULLETS, /* a cell each */
-	LT_FACTS,   /* a name and a value each */
-	LT_TABLE,   /* a header, then rows */
+	LT_BULLETS,  /* a cell each */
+	LT_VERDICTS, /* a tone, a word or two, a question and its answer each; plain formats give the answers
+	              */
+	LT_FACTS,    /* a name and a value each */
+	LT_DIGESTS,  /* facts whose values are to be compared, not read */
+	LT_TABLE,    /* a header, then rows */
+	LT_FIGURE,   /* as plot.h has it; plain formats leave it out */
 };
 
 struct lt_page_block {
 	enum lt_block_kind kind;
 	size_t columns;
 	GPtrArray *cells;
+	GPtrArray *plots; /* a figure's */
+	bool is_drawn;    /* a figure says the same, so only plain formats give it */
 };
+
+struct lt_page_block *lt_block_new(enum lt_block_kind kind);
+void lt_block_free(struct lt_page_block *block);
+
+/* A new array of the cells that plain formats give. They are borrowed. */
+GPtrArray *lt_plain_cells(const struct lt_page_block *block);
 
 /* A page is an array of struct lt_page_block. */
 GPtrArray *lt_page_new(void);
@@ -27,7 +39,10 @@ struct lt_page_block *lt_page_add(GPtrArray *page, enum lt_block_kind kind);
 /* Adds a table with this header, a list that ends in NULL. */
 struct lt_page_block *lt_page_table(GPtrArray *page, const char *const *header);
 
-/* Control characters become spaces, so that no cell can start a line or drive a terminal. */
+/* A new string, with spaces for whatever could start a line, drive a terminal, or turn later text around.
+ * Every cell passes through it. */
+char *lt_one_line(const char *text);
+
 void lt_cell(struct lt_page_block *block, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define lt_fact(block, name, ...) (lt_cell(block, "%s", name), lt_cell(block, __VA_ARGS__))
 
@@ -39,15 +54,36 @@ void lt_number_cell(struct lt_page_block *block, const json_t *object, const cha
 /* Three cells: the member `key`, and its `lower` and `upper`. Rounding never narrows the interval. */
 void lt_interval_cells(struct lt_page_block *block, const json_t *object, const char *key, bool as_percent);
 
+/* The same as a new string: "41.2% (37.0% to 45.3%)". */
+char *lt_interval_words(const json_t *object, const char *key, bool as_percent);
+
 /* A new string that starts a row about the object's `group`, if it has one. */
 char *lt_group_prefix(const json_t *object);
 
-/* A table shows only its first rows. After one that was cut, this adds a line that says so. */
+/* A table shows only so many rows. After one that was cut, this adds a line that says so. */
 enum { LT_TABLE_ROWS = 200 };
 void lt_note_more_rows(GPtrArray *page, const json_t *rows);
 
+/* A new array of at most so many rows, in their order: those with the largest `key`, and then `tie_key`. */
+GPtrArray *lt_largest_rows(const json_t *rows, size_t most, const char *key, const char *tie_key);
+
+/* New strings that name a result's contract, among those of other schemas too; its source or cascade; what
+ * one of its estimates is of; and the source and class of one of its sets. */
+char *lt_contract_words(const json_t *result);
+char *lt_machine_words(const json_t *result);
+char *lt_estimate_words(const json_t *estimate);
+char *lt_lane_words(const json_t *set);
+
 void lt_render_text(GString *out, const GPtrArray *page);
 void lt_render_markdown(GString *out, const GPtrArray *page);
+void lt_render_html(GString *out, const GPtrArray *page);
+
+/* The top of a certificate. The leads are figures of what becomes of the items, and the tallies say the same
+ * of a study's. */
+void lt_add_leads(GPtrArray *page, const json_t *results);
+void lt_add_verdicts(struct lt_page_block *verdicts, const json_t *results);
+void lt_add_warning(struct lt_page_block *verdicts, const char *question, const char *answer);
+void lt_add_tallies(GPtrArray *page, const json_t *results);
 
 /* Each kind of result adds its own facts, and then its own blocks. */
 typedef void lt_section(
@@ -55,12 +91,22 @@ typedef void lt_section(
 lt_section lt_risk_section, lt_calibration_section, lt_ppi_section, lt_alttest_section, lt_distance_section,
     lt_budget_section, lt_agreement_section;
 
-/* Adds a warning if a result says that people differ by more than its target. */
-void lt_warn_of_discord(struct lt_page_block *verdicts, const json_t *result, const char *contract);
+/* A curve lists the sets of one lane, a source or a class of it, and then those of the next. */
+bool lt_same_lane(const json_t *a, const json_t *b);
+size_t lt_lane_end(const json_t *curve, size_t start);
+const char *lt_set_outcome(const json_t *set);
+
+/* `sets` are those of the result's rule, passed or failed. */
+void lt_add_risk_plots(GPtrArray *page, const json_t *result, const json_t *sets);
+
+/* Adds a figure if the result has the reliability of its sources. */
+void lt_add_reliability(GPtrArray *page, const json_t *result);
+
+void lt_add_inputs(GPtrArray *page, const json_t *results);
 
 /* What a log and a study add. Each adds nothing for results that have neither. */
 void lt_study_facts(struct lt_page_block *facts, const json_t *result);
-void lt_study_tallies(struct lt_page_block *paragraphs, const json_t *results);
+void lt_add_history(GPtrArray *page, const json_t *result);
 void lt_study_steps(struct lt_page_block *steps, const json_t *study);
 void lt_study_assumptions(struct lt_page_block *assumptions, const json_t *results);
 

@@ -1,11 +1,41 @@
 /* The section of ppi. */
 #include <math.h>
 
-#include "libio/report/page.h"
+#include "libio/report/plot.h"
+#include "libio/report/report.h"
 
 static void figure_cell(struct lt_page_block *table, const json_t *estimate, const char *key, bool is_share)
 {
 	(is_share ? lt_percent_cell : lt_number_cell)(table, estimate, key);
+}
+
+static void plot_estimates(GPtrArray *page, const json_t *result, const json_t *estimates, bool is_share)
+{
+	struct lt_page_block *figure =
+	    lt_page_figure(page, "Estimates, beside the machine alone and the people alone", NULL);
+	lt_cell(figure,
+	    "The lines are %s intervals. The machine's own figure has none, since it may be biased.",
+	    lt_format_term(lt_get_number(result, "confidence")).text);
+	g_autoptr(GPtrArray) shown = lt_rows_to_plot(
+	    figure, estimates, "n", "estimate", "the most labels, and then the highest estimates");
+	struct lt_plot *plot = lt_plot_add(figure, LT_ROWS, NULL);
+	bool is_accuracy = lt_member_is(result, "estimand", "accuracy");
+	plot->x = (struct lt_axis){ .title = is_share ? "Share of items" : "Mean score",
+		.unit = is_share ? LT_IN_SHARES : LT_IN_NUMBERS,
+		.low = NAN,
+		.high = NAN };
+	struct lt_series *both = lt_series_add(plot, LT_MARKS, LT_MAIN_INK, "Estimate"),
+	                 *people = lt_series_add(plot, LT_MARKS, LT_FAINT_INK, "People alone"),
+	                 *machine = lt_series_add(plot, LT_MARKS, LT_SECOND_INK, "Machine alone%s",
+	                     is_accuracy ? ": its mean confidence" : "");
+	for (guint i = 0; i < shown->len; i++) {
+		const json_t *estimate = shown->pdata[i];
+		g_autofree char *name = lt_estimate_words(estimate);
+		lt_interval_row(plot, both, name, estimate, "estimate");
+		lt_row_point(plot, people, lt_get_number(estimate, "human_only"),
+		    lt_get_number(estimate, "human_lower"), lt_get_number(estimate, "human_upper"));
+		lt_row_point(plot, machine, lt_get_number(estimate, "machine_only"), NAN, NAN);
+	}
 }
 
 void lt_ppi_section(GPtrArray *page, struct lt_page_block *facts, const json_t *result, const json_t *results)
@@ -19,19 +49,17 @@ void lt_ppi_section(GPtrArray *page, struct lt_page_block *facts, const json_t *
 		lt_fact(facts, "Widest interval that will do", "%g", lt_get_number(result, "max_width"));
 	if (json_array_size(estimates) == 0)
 		return;
+	plot_estimates(page, result, estimates, is_share);
 	lt_cell(lt_page_add(page, LT_PARAGRAPH),
 	    "\"Worth\" is the number of labels with which people alone would do as well.");
 	struct lt_page_block *table = lt_page_table(page,
 	    (const char *const[]){
 	        "Of", "Estimate", "From", "To", "Machine alone", "People alone", "Labels", "Worth", NULL });
-	for (size_t i = 0; i < MIN(json_array_size(estimates), LT_TABLE_ROWS); i++) {
-		const json_t *estimate = json_array_get(estimates, i);
-		const char *measure = lt_get_string(estimate, "measure"),
-		           *label = lt_get_string(estimate, "label");
-		bool says_measure = !g_str_equal(measure, "prevalence");
-		g_autofree char *group = lt_group_prefix(estimate);
-		lt_cell(table, "%s%s%s%s", group, label, *label && says_measure ? ", " : "",
-		    says_measure ? measure : "");
+	g_autoptr(GPtrArray) shown = lt_largest_rows(estimates, LT_TABLE_ROWS, "n", "estimate");
+	for (guint i = 0; i < shown->len; i++) {
+		const json_t *estimate = shown->pdata[i];
+		g_autofree char *name = lt_estimate_words(estimate);
+		lt_cell(table, "%s", name);
 		lt_interval_cells(table, estimate, "estimate", is_share);
 		figure_cell(table, estimate, "machine_only", is_share);
 		figure_cell(table, estimate, "human_only", is_share);

@@ -1,16 +1,16 @@
-/* What a certificate says: the verdicts, what to do next, a section for each result, and the assumptions. */
+/* What a certificate says: the verdicts, what to do next, a section for each result, the assumptions
+ * and the inputs. */
 #include "libio/report/report.h"
 
 #include <math.h>
 
 #include "libio/number.h"
 #include "libio/output.h"
-#include "libio/report/page.h"
+#include "libio/report/methods.h"
 #include "libio/result.h"
-#include "libio/scheme.h"
 #include "libstat/alttest.h"
 
-const char *const lt_report_formats[] = { "text", "md", "json", NULL };
+const char *const lt_report_formats[] = { "text", "md", "html", "json", "methods", NULL };
 
 static const struct {
 	const char *kind;
@@ -37,6 +37,7 @@ static const struct {
 enum lt_report_format lt_report_format_for(const char *path)
 {
 	return lt_path_ends(path, "md")  ? LT_REPORT_MARKDOWN
+	    : lt_path_ends(path, "html") ? LT_REPORT_HTML
 	    : lt_path_ends(path, "json") ? LT_REPORT_JSON
 	                                 : LT_REPORT_TEXT;
 }
@@ -65,45 +66,10 @@ struct lt_limits lt_format_limits(double lower, double upper, double scale)
 	return limits;
 }
 
-/* A new string that tells a contract from those of other schemas. */
-static char *name_of(const json_t *result)
-{
-	const char *contract = lt_get_string(result, "contract"), *schema = lt_get_string(result, "schema");
-	return g_str_equal(schema, LT_DEFAULT_SCHEMA) ? g_strdup(contract)
-	                                              : g_strdup_printf("%s (%s)", contract, schema);
-}
-
-static void add_verdict(struct lt_page_block *verdicts, const json_t *result, const json_t *results)
-{
-	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
-	bool is_legacy = lt_result_is(result, "threshold_legacy");
-	g_autofree char *contract = name_of(result);
-	if (lt_result_is(result, "calibration"))
-		lt_cell(verdicts, "Calibration: %s", lt_get_string(result, "statement"));
-	else if (lt_result_is(result, "agreement"))
-		lt_cell(verdicts, "People's %s: %s", contract, lt_get_string(result, "statement"));
-	else if (lt_result_has_rule(result) && lt_result_is_met(result) && ruling.blocker)
-		lt_cell(verdicts,
-		    "Contract %s is met, but no machine label is accepted: contract %s blocks it.", contract,
-		    lt_get_string(ruling.blocker, "contract"));
-	else if (*lt_get_string(result, "blocked_by"))
-		lt_cell(verdicts, "Contract %s is %s, and contract %s blocks it. %s", contract,
-		    lt_get_string(result, "status"), lt_get_string(result, "blocked_by"),
-		    lt_get_string(result, "statement"));
-	else if (is_legacy && ruling.rule != result && !ruling.rival)
-		lt_cell(verdicts, "Contract %s is met. It accepts only what contract %s does too.", contract,
-		    lt_get_string(ruling.rule, "contract"));
-	else
-		lt_cell(verdicts, "Contract %s is %s. %s", contract,
-		    is_legacy ? "uncertified" : lt_get_string(result, "status"),
-		    lt_get_string(result, "statement"));
-	lt_warn_of_discord(verdicts, result, contract);
-}
-
 static void add_next_step(struct lt_page_block *steps, const json_t *result, const json_t *results)
 {
 	const json_t *projection = json_object_get(result, "projection"), *sample = lt_result_sample(result);
-	g_autofree char *contract = name_of(result);
+	g_autofree char *contract = lt_contract_words(result);
 	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
 	size_t needed = lt_get_count(projection, "labels_needed"), gaps = lt_get_count(sample, "gaps");
 	size_t items = lt_get_count(json_object_get(result, "predictions"), "items");
@@ -176,7 +142,7 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 {
 	const json_t *predictions = json_object_get(result, "predictions"),
 	             *notes = json_object_get(result, "notes");
-	g_autofree char *contract = name_of(result);
+	g_autofree char *contract = lt_contract_words(result);
 	lt_cell(lt_page_add(page, LT_HEADING), "Details of %s", contract);
 	struct lt_page_block *facts = lt_page_add(page, LT_FACTS);
 	lt_fact(facts, "Kind and method", "%s, %s", lt_get_string(result, "kind"),
@@ -185,7 +151,6 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	if (predictions) {
 		lt_cell(facts, "Items");
 		lt_count_cell(facts, predictions, "items");
-		lt_fact(facts, "Digest of the predictions", "%s", lt_get_string(predictions, "digest"));
 	}
 	if (*lt_get_string(result, "wrong_if"))
 		lt_fact(facts, "A label is wrong if it", "%s", lt_get_string(result, "wrong_if"));
@@ -200,44 +165,54 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 		lt_fact(facts, "Confidence", "%s", lt_format_term(lt_get_number(result, "confidence")).text);
 	lt_cell(facts, "Labels used");
 	lt_count_cell(facts, result, "labels_used");
-	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
-		if (lt_result_is(result, kinds[k].kind))
-			kinds[k].add(page, facts, result, results);
-	lt_study_facts(facts, result);
 	struct lt_page_block *bullets = lt_page_add(page, LT_BULLETS);
 	for (size_t i = 0; i < json_array_size(notes); i++)
 		if (json_is_string(json_array_get(notes, i)))
 			lt_cell(bullets, "Note: %s", json_string_value(json_array_get(notes, i)));
+	for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
+		if (lt_result_is(result, kinds[k].kind))
+			kinds[k].add(page, facts, result, results);
+	lt_study_facts(facts, result);
+	lt_add_history(page, result);
 }
 
 void lt_report_status(GString *out, const json_t *results, const GPtrArray *alarms)
 {
 	g_autoptr(GPtrArray) page = lt_page_new();
-	struct lt_page_block *verdicts = lt_page_add(page, LT_BULLETS);
-	LT_EACH (result, results)
-		add_verdict(verdicts, result, results);
+	struct lt_page_block *verdicts = lt_page_add(page, LT_VERDICTS);
+	lt_add_verdicts(verdicts, results);
 	for (guint i = 0; i < alarms->len; i++)
-		lt_cell(verdicts, "%s", (char *)alarms->pdata[i]);
-	lt_study_tallies(lt_page_add(page, LT_PARAGRAPH), results);
+		lt_add_warning(verdicts, "Is the study being watched?", alarms->pdata[i]);
+	lt_add_tallies(page, results);
 	lt_cell(lt_page_add(page, LT_HEADING), "What to do next");
 	lt_study_steps(lt_page_add(page, LT_BULLETS), json_object_get(json_array_get(results, 0), "study"));
 	lt_render_text(out, page);
 }
 
+static json_t *sentences_of(const struct lt_page_block *block)
+{
+	g_autoptr(GPtrArray) cells = lt_plain_cells(block);
+	return lt_json_strings(cells);
+}
+
 void lt_report(GString *out, const json_t *results, enum lt_report_format format)
 {
+	if (format == LT_REPORT_METHODS) {
+		lt_render_methods(out, results);
+		return;
+	}
 	g_autoptr(GPtrArray) page = lt_page_new();
 	lt_cell(lt_page_add(page, LT_TITLE), "Label certificate");
-	struct lt_page_block *verdicts = lt_page_add(page, LT_BULLETS);
-	lt_study_tallies(lt_page_add(page, LT_PARAGRAPH), results);
+	lt_add_leads(page, results);
+	struct lt_page_block *verdicts = lt_page_add(page, LT_VERDICTS);
+	lt_add_verdicts(verdicts, results);
+	lt_add_tallies(page, results);
 	struct lt_page_block *steps_heading = lt_page_add(page, LT_HEADING),
 	                     *steps = lt_page_add(page, LT_BULLETS);
 	const json_t *study = json_object_get(json_array_get(results, 0), "study");
 	lt_study_steps(steps, study);
 	bool all_met = true;
-	for (size_t i = 0; i < json_array_size(results); i++) {
-		const json_t *result = json_array_get(results, i);
-		add_verdict(verdicts, result, results);
+	LT_EACH (result, results) {
 		if (!study)
 			add_next_step(steps, result, results);
 		add_section(page, result, results);
@@ -248,14 +223,17 @@ void lt_report(GString *out, const json_t *results, enum lt_report_format format
 	lt_cell(lt_page_add(page, LT_HEADING), "Assumptions");
 	struct lt_page_block *assumptions = lt_page_add(page, LT_BULLETS);
 	add_assumptions(assumptions, results);
+	lt_add_inputs(page, results);
 	lt_cell(lt_page_add(page, LT_PARAGRAPH), "Made by labeltest " LT_VERSION ".");
 
 	if (format == LT_REPORT_JSON) {
-		json_auto_t *document = json_pack("{s:i, s:s, s:b, s:o, s:o, s:o, s:O}", "format",
-		    LT_RESULT_FORMAT, "labeltest", LT_VERSION, "all_met", all_met, "verdicts",
-		    lt_json_strings(verdicts->cells), "next", lt_json_strings(steps->cells), "assumptions",
-		    lt_json_strings(assumptions->cells), "results", results);
+		json_auto_t *document =
+		    json_pack("{s:i, s:s, s:b, s:o, s:o, s:o, s:O}", "format", LT_RESULT_FORMAT, "labeltest",
+		        LT_VERSION, "all_met", all_met, "verdicts", sentences_of(verdicts), "next",
+		        sentences_of(steps), "assumptions", sentences_of(assumptions), "results", results);
 		lt_document_append(out, document, true);
+	} else if (format == LT_REPORT_HTML) {
+		lt_render_html(out, page);
 	} else {
 		(format == LT_REPORT_MARKDOWN ? lt_render_markdown : lt_render_text)(out, page);
 	}

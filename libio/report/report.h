@@ -5,7 +5,13 @@
 #include "libio/document.h"
 #include "libio/number.h"
 
-enum lt_report_format { LT_REPORT_TEXT, LT_REPORT_MARKDOWN, LT_REPORT_JSON };
+enum lt_report_format {
+	LT_REPORT_TEXT,
+	LT_REPORT_MARKDOWN,
+	LT_REPORT_HTML,
+	LT_REPORT_JSON,
+	LT_REPORT_METHODS
+};
 
 /* The formats' names, ending in NULL. */
 extern const char *const lt_report_formats[];

@@ -18,33 +18,49 @@ static void add_delivered(struct lt_page_block *facts, const json_t *metrics, bo
 	lt_fact(facts, "Machine labels accepted, by source", "%s", counts->str);
 }
 
-static void add_set(struct lt_page_block *table, const json_t *set, bool by_class)
+const char *lt_set_outcome(const json_t *set)
 {
-	lt_cell(
-	    table, "%s%s%s", lt_get_string(set, "source"), by_class ? ": " : "", lt_get_string(set, "class"));
+	return json_is_true(json_object_get(set, "passed")) ? "passed"
+	    : isnan(lt_get_number(set, "p"))                ? "not tested"
+	                                                    : "failed";
+}
+
+static void add_set(struct lt_page_block *table, const json_t *set)
+{
+	g_autofree char *lane = lt_lane_words(set);
+	lt_cell(table, "%s", lane);
 	lt_cell(table, "%s", lt_format_number(lt_get_number(set, "threshold")).text);
 	lt_percent_cell(table, set, "coverage");
 	lt_count_cell(table, set, "n");
 	lt_count_cell(table, set, "errors");
 	lt_percent_cell(table, set, "upper");
-	lt_cell(table, "%s",
-	    json_is_true(json_object_get(set, "passed")) ? "passed"
-	        : isnan(lt_get_number(set, "p"))         ? "not tested"
-	                                                 : "failed");
+	lt_cell(table, "%s", lt_set_outcome(set));
 }
 
-static struct lt_page_block *add_table(GPtrArray *page, const char *caption, bool by_class)
+static struct lt_page_block *add_table(GPtrArray *page, const char *words, bool by_class, bool is_drawn)
 {
-	lt_cell(lt_page_add(page, LT_PARAGRAPH), "%s", caption);
-	return lt_page_table(page,
+	struct lt_page_block *caption = lt_page_add(page, LT_PARAGRAPH);
+	lt_cell(caption, "%s", words);
+	struct lt_page_block *table = lt_page_table(page,
 	    (const char *const[]){ by_class ? "Source: class" : "Source", "Threshold", "Coverage", "Checked",
 	        "Wrong", "Error bound", "Test", NULL });
+	caption->is_drawn = table->is_drawn = is_drawn;
+	return table;
 }
 
-static bool same_lane(const json_t *a, const json_t *b)
+bool lt_same_lane(const json_t *a, const json_t *b)
 {
 	return g_str_equal(lt_get_string(a, "source"), lt_get_string(b, "source")) &&
 	    g_str_equal(lt_get_string(a, "class"), lt_get_string(b, "class"));
+}
+
+size_t lt_lane_end(const json_t *curve, size_t start)
+{
+	size_t end = start + 1;
+	while (end < json_array_size(curve) &&
+	    lt_same_lane(json_array_get(curve, start), json_array_get(curve, end)))
+		end++;
+	return end;
 }
 
 static void add_curves(GPtrArray *page, const json_t *curve, bool by_class)
@@ -53,16 +69,13 @@ static void add_curves(GPtrArray *page, const json_t *curve, bool by_class)
 		return;
 	struct lt_page_block *table = add_table(page,
 	    "Error against coverage, for some of the thresholds. Each bound holds for its row alone.",
-	    by_class);
+	    by_class, true);
 	for (size_t start = 0, end = 0, curves = 0; start < json_array_size(curve) && curves < CURVES;
 	     start = end, curves++) {
-		while (end < json_array_size(curve) &&
-		    same_lane(json_array_get(curve, start), json_array_get(curve, end)))
-			end++;
+		end = lt_lane_end(curve, start);
 		size_t rows = MIN(end - start, CURVE_ROWS);
 		for (size_t row = 1; row <= rows; row++)
-			add_set(
-			    table, json_array_get(curve, start + row * (end - start) / rows - 1), by_class);
+			add_set(table, json_array_get(curve, start + row * (end - start) / rows - 1));
 	}
 }
 
@@ -71,8 +84,9 @@ void lt_risk_section(
 {
 	const json_t *metrics = json_object_get(result, "metrics"),
 	             *sample = json_object_get(metrics, "sample");
-	const json_t *passed = json_object_get(metrics, "thresholds"),
-	             *failed = json_object_get(metrics, "failed_thresholds");
+	json_auto_t *sets = json_array();
+	json_array_extend(sets, json_object_get(metrics, "thresholds"));
+	json_array_extend(sets, json_object_get(metrics, "failed_thresholds"));
 	bool tested = lt_result_is(result, "selective_risk"),
 	     by_class = json_is_true(json_object_get(result, "per_class"));
 	struct lt_ruling ruling = lt_ruling_for(results, lt_get_string(result, "schema"));
@@ -82,23 +96,21 @@ void lt_risk_section(
 		lt_fact(facts, "Dev and cert labels", "%s and %s",
 		    lt_format_count(lt_get_count(sample, "dev")).text,
 		    lt_format_count(lt_get_count(sample, "cert")).text);
-	if (*lt_get_string(sample, "digest"))
-		lt_fact(facts, "Digest of the labels", "%s", lt_get_string(sample, "digest"));
 	lt_cell(facts, "Share of the corpus under the rule");
 	lt_percent_cell(facts, metrics, "coverage");
 	if (tested || ruling.rule == result)
 		add_delivered(facts, metrics, !ruling.blocker);
 
-	if (json_array_size(passed) + json_array_size(failed) > 0) {
+	lt_add_risk_plots(page, result, sets);
+	if (json_array_size(sets) > 0) {
 		struct lt_page_block *table = add_table(page,
 		    tested ? "The rule accepts each passed set from its threshold up."
 		           : "The rule is uncertified.",
-		    by_class);
-		for (size_t i = 0; i < json_array_size(passed); i++)
-			add_set(table, json_array_get(passed, i), by_class);
-		for (size_t i = 0; i < json_array_size(failed); i++)
-			add_set(table, json_array_get(failed, i), by_class);
+		    by_class, false);
+		LT_EACH (set, sets)
+			add_set(table, set);
 	}
 	if (tested)
 		add_curves(page, json_object_get(metrics, "curve"), by_class);
+	lt_add_reliability(page, result);
 }

@@ -59,16 +59,18 @@ void lt_render_text(GString *out, const GPtrArray *page)
 {
 	for (guint b = 0; b < page->len; b++) {
 		const struct lt_page_block *block = page->pdata[b];
-		if (b > 0 && block->cells->len > 0)
+		g_autoptr(GPtrArray) cells = lt_plain_cells(block);
+		if (b > 0 && cells->len > 0)
 			g_string_append_c(out, '\n');
-		if (block->kind == LT_FACTS || block->kind == LT_TABLE) {
+		if (block->kind == LT_FACTS || block->kind == LT_DIGESTS || block->kind == LT_TABLE) {
 			render_columns(out, block);
 			continue;
 		}
-		for (guint i = 0; i < block->cells->len; i++) {
-			const char *cell = block->cells->pdata[i];
-			g_string_append(out, block->kind == LT_BULLETS ? "  - " : "");
-			wrap(out, cell, block->kind == LT_BULLETS ? 4 : 0);
+		bool is_list = block->kind == LT_BULLETS || block->kind == LT_VERDICTS;
+		for (guint i = 0; i < cells->len; i++) {
+			const char *cell = cells->pdata[i];
+			g_string_append(out, is_list ? "  - " : "");
+			wrap(out, cell, is_list ? 4 : 0);
 			if (block->kind == LT_TITLE || block->kind == LT_HEADING) {
 				repeat(out, block->kind == LT_TITLE ? '=' : '-', MIN(width_of(cell), WIDTH));
 				g_string_append_c(out, '\n');

@@ -6,7 +6,7 @@
 static void plot_people(GPtrArray *page, const json_t *result, const json_t *people)
 {
 	struct lt_page_block *figure = lt_page_figure(page, "The machine against each person",
-	    "On each of a person's items, whoever agrees better with the other people wins. The machine beats the person if the test shows that it is to the right of the allowance.");
+	    "On each of a person's items, whoever agrees better with the other people wins. The machine beats the person if the test shows that it is to the right of the allowance, after a correction for the number of people.");
 	g_autoptr(GPtrArray) shown = lt_rows_to_plot(figure, people, "items", NULL, "the most items");
 	struct lt_plot *plot = lt_plot_add(figure, LT_ROWS, NULL);
 	plot->x = (struct lt_axis){ .title = "The machine's share of wins, less the person's",

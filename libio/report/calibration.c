@@ -22,8 +22,11 @@ static void add_plot(struct lt_page_block *figure, const char *title, const json
 		    lt_get_count(bin, "n"));
 }
 
-void lt_add_reliability(GPtrArray *page, const json_t *result)
+void lt_add_reliability(GPtrArray *page, const json_t *result, const json_t *results)
 {
+	for (size_t i = 0; i < json_array_size(results) && json_array_get(results, i) != result; i++)
+		if (lt_same_member(json_array_get(results, i), result, "reliability"))
+			return;
 	const json_t *sources = json_object_get(result, "reliability");
 	struct lt_page_block *figure = json_array_size(sources) > 0 ? add_figure(page) : NULL;
 	LT_EACH (source, sources)

@@ -9,23 +9,24 @@ void lt_append_html(GString *out, const char *before, const char *text, const ch
 
 /* The markup around a block, and around each cell of one of its rows. */
 static const struct markup {
-	const char *open, *close, *cells[4][2];
+	const char *open, *close, *cells[5][2];
 } markups[] = {
 	[LT_TITLE] = { "", "", { { "<h1>", "</h1>\n" } } },
 	[LT_HEADING] = { "", "", { { "<h2>", "</h2>\n" } } },
 	[LT_PARAGRAPH] = { "", "", { { "<p>", "</p>\n" } } },
 	[LT_VERDICTS] = { "", "",
 	    { { "<section class='verdict is-", "'>" }, { "<p class='badge'>", "</p>" }, { "<h3>", "</h3>" },
-	        { "<p>", "</p></section>\n" } } },
+	        { "<p class='figures'>", "</p>" }, { "<p>", "</p></section>\n" } } },
 	[LT_FACTS] = { "<dl>\n", "</dl>\n", { { "<div><dt>", "</dt>" }, { "<dd>", "</dd></div>\n" } } },
 	[LT_DIGESTS] = { "<dl class='digests'>\n", "</dl>\n",
 	    { { "<div><dt>", "</dt>" }, { "<dd>", "</dd></div>\n" } } },
 };
 
-/* Programs' names are set as code, since in many fonts "lt" reads as "It". */
+/* Commands are set as code, since in many fonts "lt" reads as "It". */
 static void render_bullets(GString *out, const struct lt_page_block *block)
 {
-	g_autoptr(GRegex) program = g_regex_new("(?<![^ (])lt-[a-z]+", 0, 0, NULL);
+	g_autoptr(GRegex) program =
+	    g_regex_new("(?<![^ (])lt-[a-z]+( (--?[a-z]+|[0-9A-Z]+|run|certify)\\b)*", 0, 0, NULL);
 	g_string_append(out, "<ul>\n");
 	for (guint i = 0; i < block->cells->len; i++) {
 		g_autofree char *escaped = g_markup_escape_text(block->cells->pdata[i], -1),

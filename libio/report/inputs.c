@@ -14,6 +14,8 @@ static const struct {
 
 static const char *digest_in(const json_t *result, size_t d)
 {
+	if (!digests[d].object && lt_get_count(result, "labels_used") == 0)
+		return "";
 	return lt_get_string(
 	    digests[d].object ? json_object_get(result, digests[d].object) : lt_result_sample(result),
 	    digests[d].key);

@@ -87,8 +87,10 @@ static char *headline_of(const json_t *items, size_t total, bool has_rule)
 	if (lt_get_count(items, "accepted_uncertified"))
 		return g_strdup_printf("%s of %s items keep the machine's label, with no guarantee",
 		    COUNT(items, "accepted_uncertified"), all.text);
-	if (has_rule && lt_get_count(items, "human") < total)
-		return g_strdup("No machine label is certified");
+	if (has_rule)
+		return g_strdup(lt_get_count(items, "human") < total
+		        ? "No machine label is certified"
+		        : "No machine label is used, since people have labelled every item");
 	return g_strdup_printf("People have labelled %s of %s items", COUNT(items, "human"), all.text);
 }
 

@@ -10,8 +10,6 @@
 #define PERCENT(object, key) lt_format_percent(lt_get_number(object, key)).text
 #define TERM(object, key) lt_format_term(lt_get_number(object, key)).text
 
-enum { MOST_ESTIMATES = 6 };
-
 struct finding {
 	struct lt_page_block *sentences;
 	const json_t *result, *metrics;
@@ -47,8 +45,11 @@ static void state_risk(const struct finding *of)
 	             *items = json_object_get(json_object_get(result, "study"), "items");
 	if (lt_result_status(result) == LT_VIOLATED)
 		lt_cell(of->sentences,
-		    "Audits showed that more than %s of the labels accepted from %s were wrong, so none is certified.",
+		    "Audits refuted the claim that at most %s of the labels accepted from %s are wrong, so none is certified.",
 		    TERM(result, "error"), of->machine);
+	else if (lt_get_count(result, "labels_used") == 0)
+		lt_cell(of->sentences, "No sample has been tested for %s, so no machine label is certified.",
+		    of->machine);
 	else if (!lt_result_is_met(result))
 		lt_cell(of->sentences,
 		    "On %s labels, an error of at most %s could not be shown for %s at %s confidence, so no machine label is certified.",
@@ -91,32 +92,25 @@ static void state_legacy(const struct finding *of)
 
 static void state_estimates(const struct finding *of)
 {
-	const json_t *result = of->result, *estimates = json_object_get(of->metrics, "estimates");
-	const char *estimand = lt_get_string(result, "estimand"), *by = lt_get_string(result, "by");
-	bool is_share = !g_str_equal(estimand, "mean");
-	g_autoptr(GString) list = g_string_new(NULL);
-	size_t intervals = 0;
-	LT_EACH (estimate, estimates) {
-		if (isnan(lt_get_number(estimate, "lower")) || intervals++ >= MOST_ESTIMATES)
-			continue;
-		g_autofree char *name = lt_estimate_words(estimate),
-		                *interval = lt_interval_words(estimate, "estimate", is_share);
-		g_string_append_printf(list, "%s%s %s", list->len ? "; " : "", name, interval);
+	const json_t *result = of->result;
+	const char *by = lt_get_string(result, "by");
+	double widest = lt_get_number(of->metrics, "widest");
+	if (isnan(widest)) {
+		lt_cell(
+		    of->sentences, "There were too few labels to estimate %s.", lt_estimand_words(result));
+		return;
 	}
-	if (intervals == 0)
-		lt_cell(of->sentences, "There were too few labels to estimate the %s.", estimand);
-	else if (intervals <= MOST_ESTIMATES)
-		lt_cell(of->sentences,
-		    "From %s labels and the answers of %s, the estimates of %s%s%s, with %s intervals, are: %s.",
-		    COUNT(result, "labels_used"), of->machine, estimand, *by ? " by " : "", by,
-		    TERM(result, "confidence"), list->str);
-	else
-		lt_cell(of->sentences,
-		    "From %s labels and the answers of %s, %s estimates of %s%s%s were made, with %s intervals of a width up to %.3g%s.",
-		    COUNT(result, "labels_used"), of->machine, lt_format_count(intervals).text, estimand,
-		    *by ? " by " : "", by, TERM(result, "confidence"),
-		    (is_share ? 100 : 1) * lt_get_number(of->metrics, "widest"),
-		    is_share ? " percentage points" : "");
+	g_autofree char *list = lt_few_estimates(result),
+	                *width = lt_member_is(result, "estimand", "mean")
+	    ? g_strdup_printf("%.3g", widest)
+	    : g_strdup_printf("%.3g percentage points", 100 * widest);
+	lt_cell(of->sentences,
+	    "From %s labels and the answers of %s, %s was estimated%s%s, with %s intervals%s%s.",
+	    COUNT(result, "labels_used"), of->machine, lt_estimand_words(result), *by ? " by " : "", by,
+	    TERM(result, "confidence"), list ? ": " : " of which the widest spans ", list ? list : width);
+	if (!lt_result_is_met(result) && !isnan(lt_get_number(result, "max_width")))
+		lt_cell(of->sentences, "The aim of a width of at most %g was not reached.",
+		    lt_get_number(result, "max_width"));
 }
 
 static void state_alttest(const struct finding *of)

@@ -6,7 +6,7 @@
 #include "libio/scheme.h"
 
 #define BOUNDED_LIMITS \
-	"Each interval is the wider, on each side, of a score interval (Wilson, 1927) and an empirical likelihood interval (Owen, 1988), corrected for the finite corpus, and holds by itself."
+	"Each limit is the more cautious of a score-type limit (Wilson, 1927) and an empirical likelihood limit (Owen, 1988), corrected for the finite corpus; the level is per interval."
 
 /* To cite a work, write it as references.c has it. A NULL method stands for any. */
 static const struct {
@@ -38,13 +38,13 @@ static void add_sample(struct lt_page_block *sentences, const json_t *result)
 	bool is_named = !g_str_equal(schema, LT_DEFAULT_SCHEMA);
 	if (predictions)
 		lt_cell(sentences,
-		    "People labelled a random sample of the %s items%s%s, without seeing the machine's answers.",
+		    "From a corpus of %s items, people labelled a random sample%s%s without seeing the machine's answers.",
 		    lt_format_count(lt_get_count(predictions, "items")).text, is_named ? " for " : "",
 		    is_named ? schema : "");
 	if (lt_member_is(json_object_get(result, "scheme"), "truth", "dawid_skene"))
 		lt_cell(sentences,
 		    "Several answers to an item were resolved by a model of each person's errors (Dawid and Skene, 1979).");
-	if (*lt_get_string(result, "wrong_if"))
+	if (*lt_get_string(result, "wrong_if") && !lt_result_is(result, "no_worse_than_human"))
 		lt_cell(sentences, "A machine label counts as wrong if it %s.",
 		    lt_get_string(result, "wrong_if"));
 }
@@ -66,7 +66,7 @@ static void add_log(struct lt_page_block *sentences, const json_t *result)
 	if (*hash)
 		lt_cell(sentences,
 		    "The results were recorded in a hash-chained log, whose last SHA-256 hash is %s.", hash);
-	else if (lt_result_is(result, "selective_risk") || lt_result_is(result, "no_worse_than_human"))
+	else if (lt_result_is_test(result))
 		lt_cell(sentences,
 		    "Tests were not logged, so each confidence supposes that its test was run only once.");
 }

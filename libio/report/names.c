@@ -5,8 +5,9 @@
 char *lt_contract_words(const json_t *result)
 {
 	const char *contract = lt_get_string(result, "contract"), *schema = lt_get_string(result, "schema");
-	return g_str_equal(schema, LT_DEFAULT_SCHEMA) ? g_strdup(contract)
-	                                              : g_strdup_printf("%s (%s)", contract, schema);
+	return g_str_equal(schema, LT_DEFAULT_SCHEMA) || g_str_equal(schema, contract)
+	    ? g_strdup(contract)
+	    : g_strdup_printf("%s (%s)", contract, schema);
 }
 
 char *lt_machine_words(const json_t *result)
@@ -40,4 +41,11 @@ char *lt_lane_words(const json_t *set)
 {
 	const char *class = json_string_value(json_object_get(set, "class"));
 	return g_strconcat(lt_get_string(set, "source"), class ? ": " : NULL, class, NULL);
+}
+
+const char *lt_estimand_words(const json_t *result)
+{
+	return lt_member_is(result, "estimand", "mean")    ? "the mean score"
+	    : lt_member_is(result, "estimand", "accuracy") ? "the machine's accuracy"
+	                                                   : "each label's true share";
 }

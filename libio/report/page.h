@@ -10,7 +10,7 @@ enum lt_block_kind {
 	LT_HEADING,
 	LT_PARAGRAPH,
 	LT_BULLETS,  /* a cell each */
-	LT_VERDICTS, /* a tone, a word or two, a question and its answer each; plain formats give the answers
+	LT_VERDICTS, /* a tone, a badge, a question, figures and the answer each; plain formats give the last
 	              */
 	LT_FACTS,    /* a name and a value each */
 	LT_DIGESTS,  /* facts whose values are to be compared, not read */
@@ -73,6 +73,13 @@ char *lt_contract_words(const json_t *result);
 char *lt_machine_words(const json_t *result);
 char *lt_estimate_words(const json_t *estimate);
 char *lt_lane_words(const json_t *set);
+const char *lt_estimand_words(const json_t *result);
+
+/* A new string that lists a result's intervals; NULL if it has none, or too many for a sentence. */
+char *lt_few_estimates(const json_t *result);
+
+/* Whether a result makes a claim that may fail, and does not only measure. */
+bool lt_result_is_test(const json_t *result);
 
 void lt_render_text(GString *out, const GPtrArray *page);
 void lt_render_markdown(GString *out, const GPtrArray *page);
@@ -99,8 +106,8 @@ const char *lt_set_outcome(const json_t *set);
 /* `sets` are those of the result's rule, passed or failed. */
 void lt_add_risk_plots(GPtrArray *page, const json_t *result, const json_t *sets);
 
-/* Adds a figure if the result has the reliability of its sources. */
-void lt_add_reliability(GPtrArray *page, const json_t *result);
+/* Adds a figure if the result has the reliability of its sources, and no earlier one has the same. */
+void lt_add_reliability(GPtrArray *page, const json_t *result, const json_t *results);
 
 void lt_add_inputs(GPtrArray *page, const json_t *results);
 

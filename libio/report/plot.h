@@ -39,7 +39,7 @@ struct lt_point {
 };
 
 struct lt_series {
-	char *name; /* for the legend, which a figure's plots share */
+	char *name; /* for the legend, which a figure's plots share and which lists a name once */
 	enum lt_series_form form;
 	enum lt_ink ink;
 	GArray *points;

@@ -9,6 +9,24 @@ static void figure_cell(struct lt_page_block *table, const json_t *estimate, con
 	(is_share ? lt_percent_cell : lt_number_cell)(table, estimate, key);
 }
 
+char *lt_few_estimates(const json_t *result)
+{
+	const size_t most = 6;
+	const json_t *estimates = json_object_get(json_object_get(result, "metrics"), "estimates");
+	if (json_array_size(estimates) > most)
+		return NULL;
+	GString *list = g_string_new(NULL);
+	LT_EACH (estimate, estimates) {
+		g_autofree char *name = lt_estimate_words(estimate),
+		                *interval = lt_interval_words(
+		                    estimate, "estimate", !lt_member_is(result, "estimand", "mean"));
+		if (!isnan(lt_get_number(estimate, "lower")))
+			g_string_append_printf(list, "%s%s %s", list->len ? "; " : "", name, interval);
+	}
+	return g_string_free(list, list->len == 0);
+}
+
+/* Rows are never picked by their estimates, since the highest of many are too high. */
 static void plot_estimates(GPtrArray *page, const json_t *result, const json_t *estimates, bool is_share)
 {
 	struct lt_page_block *figure =
@@ -16,8 +34,8 @@ static void plot_estimates(GPtrArray *page, const json_t *result, const json_t *
 	lt_cell(figure,
 	    "The lines are %s intervals. The machine's own figure has none, since it may be biased.",
 	    lt_format_term(lt_get_number(result, "confidence")).text);
-	g_autoptr(GPtrArray) shown = lt_rows_to_plot(
-	    figure, estimates, "n", "estimate", "the most labels, and then the highest estimates");
+	g_autoptr(GPtrArray) shown = lt_rows_to_plot(figure, estimates, "n", "machine_only",
+	    "the most labels, and then the highest figures from the machine");
 	struct lt_plot *plot = lt_plot_add(figure, LT_ROWS, NULL);
 	bool is_accuracy = lt_member_is(result, "estimand", "accuracy");
 	plot->x = (struct lt_axis){ .title = is_share ? "Share of items" : "Mean score",
@@ -55,7 +73,7 @@ void lt_ppi_section(GPtrArray *page, struct lt_page_block *facts, const json_t *
 	struct lt_page_block *table = lt_page_table(page,
 	    (const char *const[]){
 	        "Of", "Estimate", "From", "To", "Machine alone", "People alone", "Labels", "Worth", NULL });
-	g_autoptr(GPtrArray) shown = lt_largest_rows(estimates, LT_TABLE_ROWS, "n", "estimate");
+	g_autoptr(GPtrArray) shown = lt_largest_rows(estimates, LT_TABLE_ROWS, "n", "machine_only");
 	for (guint i = 0; i < shown->len; i++) {
 		const json_t *estimate = shown->pdata[i];
 		g_autofree char *name = lt_estimate_words(estimate);

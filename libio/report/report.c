@@ -149,6 +149,8 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	    lt_get_string(result, "method"));
 	lt_fact(facts, "Schema", "%s", lt_get_string(result, "schema"));
 	if (predictions) {
+		g_autofree char *machine = lt_machine_words(result);
+		lt_fact(facts, "Machine", "%s", machine);
 		lt_cell(facts, "Items");
 		lt_count_cell(facts, predictions, "items");
 	}
@@ -166,6 +168,8 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	lt_cell(facts, "Labels used");
 	lt_count_cell(facts, result, "labels_used");
 	struct lt_page_block *bullets = lt_page_add(page, LT_BULLETS);
+	if (lt_result_status(result) == LT_STALE)
+		lt_cell(bullets, "Note: These figures are from before the inputs changed.");
 	for (size_t i = 0; i < json_array_size(notes); i++)
 		if (json_is_string(json_array_get(notes, i)))
 			lt_cell(bullets, "Note: %s", json_string_value(json_array_get(notes, i)));

@@ -33,10 +33,9 @@ static char *title_of(const json_t *first, const json_t *passed, const json_t *f
 {
 	g_autofree char *lane = lt_lane_words(first);
 	if (!passed && !failed)
-		return g_strdup_printf("%s: no threshold passed", lane);
-	return g_strdup_printf("%s: a threshold of %s %s", lane,
-	    lt_format_number(lt_get_number(passed ? passed : failed, "threshold")).text,
-	    passed ? "passed" : "failed");
+		return g_strdup_printf("%s \u2014 no threshold passed", lane);
+	return g_strdup_printf("%s \u2014 %s at %s", lane, passed ? "passed" : "failed",
+	    lt_format_number(lt_get_number(passed ? passed : failed, "threshold")).text);
 }
 
 static void add_curve(struct lt_page_block *figure, const json_t *result, size_t start, size_t end)
@@ -60,12 +59,11 @@ static void add_curve(struct lt_page_block *figure, const json_t *result, size_t
 		top =
 		    fmax(top, lt_get_count(set, "n") >= STEADY_LABELS || i + 1 == end ? error_of(set) : NAN);
 	}
-	lt_point_add(lt_series_add(plot, LT_MARKS, passed ? LT_GOOD_INK : LT_LIMIT_INK,
-	                 "Chosen threshold, which %s", passed ? "passed" : "failed"),
+	const char *name = passed ? "Chosen threshold" : "Chosen, but failed";
+	lt_point_add(lt_series_add(plot, LT_MARKS, passed ? LT_GOOD_INK : LT_LIMIT_INK, "%s", name),
 	    lt_get_number(chosen, "coverage"), lt_get_number(chosen, "upper"), 0);
-	if (passed)
-		lt_point_add(lt_series_add(plot, LT_UPRIGHT, LT_GOOD_INK, "Its coverage"),
-		    lt_get_number(passed, "coverage"), 0, 0);
+	lt_point_add(lt_series_add(plot, LT_UPRIGHT, LT_GOOD_INK, "%s", name),
+	    lt_get_number(passed, "coverage"), 0, 0);
 	plot->x = (struct lt_axis){ .title = "Coverage: share of the corpus", .unit = LT_IN_SHARES };
 	plot->y =
 	    (struct lt_axis){ "Share of those labels that are wrong", LT_IN_SHARES, 0, fmin(1, top), true };
@@ -77,13 +75,15 @@ static void add_curves(GPtrArray *page, const json_t *result)
 	if (json_array_size(curve) == 0 || lt_get_count(result, "labels_used") == 0)
 		return;
 	struct lt_page_block *figure = lt_page_figure(page, "Error against coverage",
-	    "A lower threshold on the machine's confidence covers more of the corpus. Each bound holds for its own threshold, so one that is picked by reading the plot is not certified.");
+	    "A lower threshold on the machine's confidence covers more of the corpus. Each bound holds for its own threshold and level, so one that is picked by reading the plot is not certified.");
 	size_t lanes = 0;
 	for (size_t start = 0, end; start < json_array_size(curve); start = end) {
 		end = lt_lane_end(curve, start);
 		if (lanes++ < CURVES)
 			add_curve(figure, result, start, end);
 	}
+	if (lanes == json_array_size(curve))
+		lt_cell(figure, "Here there is only one threshold to try.");
 	if (lanes > CURVES)
 		lt_cell(figure, "These are the first %d of %s curves.", CURVES, lt_format_count(lanes).text);
 }

@@ -101,6 +101,9 @@ void lt_risk_section(
 	if (tested || ruling.rule == result)
 		add_delivered(facts, metrics, !ruling.blocker);
 
+	if (ruling.blocker && json_array_size(json_object_get(metrics, "thresholds")) > 0)
+		lt_cell(lt_page_add(page, LT_PARAGRAPH),
+		    "This rule is not in force, so even what passed its test is not accepted.");
 	lt_add_risk_plots(page, result, sets);
 	if (json_array_size(sets) > 0) {
 		struct lt_page_block *table = add_table(page,
@@ -112,5 +115,5 @@ void lt_risk_section(
 	}
 	if (tested)
 		add_curves(page, json_object_get(metrics, "curve"), by_class);
-	lt_add_reliability(page, result);
+	lt_add_reliability(page, result, results);
 }

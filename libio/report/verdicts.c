@@ -3,6 +3,12 @@
 #include "libio/report/report.h"
 #include "libio/result.h"
 
+bool lt_result_is_test(const json_t *result)
+{
+	return lt_result_is(result, "selective_risk") || lt_result_is(result, "no_worse_than_human") ||
+	    json_is_number(json_object_get(result, "max_distance"));
+}
+
 static void add_badge(struct lt_page_block *verdicts, const json_t *result, const json_t *results)
 {
 	static const char *const by_status[][2] = { [LT_MET] = { "good", "Met" },
@@ -11,9 +17,7 @@ static void add_badge(struct lt_page_block *verdicts, const json_t *result, cons
 		[LT_VIOLATED] = { "bad", "Violated" },
 		[LT_STALE] = { "open", "Out of date" } };
 	const char *const *badge = by_status[lt_result_status(result)];
-	bool is_met = lt_result_is_met(result),
-	     has_term = json_is_number(json_object_get(result, "max_width")) ||
-	    json_is_number(json_object_get(result, "max_distance"));
+	bool is_met = lt_result_is_met(result), is_test = lt_result_is_test(result);
 	if (is_met && lt_result_has_rule(result) &&
 	    (json_object_get(result, "blocked_by") ||
 	        lt_ruling_for(results, lt_get_string(result, "schema")).blocker))
@@ -24,42 +28,36 @@ static void add_badge(struct lt_page_block *verdicts, const json_t *result, cons
 		lt_fact(verdicts, "open", "Provisional");
 	else if (is_met && lt_result_is(result, "budget_first"))
 		lt_fact(verdicts, "plain", "Projected");
-	else if (is_met && !has_term && !lt_result_has_rule(result) &&
-	    !lt_result_is(result, "no_worse_than_human"))
+	else if (is_met && !is_test && !json_is_number(json_object_get(result, "max_width")))
 		lt_fact(verdicts, "plain", "Measured");
+	else if (!is_test && lt_result_status(result) == LT_INSUFFICIENT)
+		lt_fact(verdicts, "open", "Needs labels");
 	else
 		lt_fact(verdicts, badge[0], "%s", badge[1]);
 }
 
-static void add_question(struct lt_page_block *verdicts, const json_t *result)
+static char *question_of(const json_t *result)
 {
 	const char *by = lt_get_string(result, "by"),
 	           *source = lt_get_string(json_object_get(result, "metrics"), "source");
 	if (lt_result_is(result, "selective_risk"))
-		lt_cell(verdicts, "Can machine labels be kept with at most %s of them wrong?",
+		return g_strdup_printf("Can machine labels be kept with at most %s of them wrong?",
 		    lt_format_term(lt_get_number(result, "error")).text);
-	else if (lt_result_is(result, "threshold_legacy"))
-		lt_cell(verdicts, "Which machine labels have a confidence of at least %s?",
+	if (lt_result_is(result, "threshold_legacy"))
+		return g_strdup_printf("Which machine labels have a confidence of at least %s?",
 		    lt_format_number(lt_get_number(result, "threshold")).text);
-	else if (lt_result_is(result, "ppi"))
-		lt_cell(verdicts, "%s%s%s?",
-		    lt_member_is(result, "estimand", "mean") ? "What mean score would people give"
-		        : lt_member_is(result, "estimand", "accuracy")
-		        ? "How often is the machine right"
-		        : "How often would people give each label",
-		    *by ? ", by " : "", by);
-	else if (lt_result_is(result, "no_worse_than_human"))
-		lt_cell(verdicts, "Can %s stand in for a person?", *source ? source : "the machine");
-	else if (lt_result_is(result, "distributional"))
-		lt_cell(verdicts, "How close is the machine to the spread of people's answers?");
-	else if (lt_result_is(result, "budget_first"))
-		lt_cell(verdicts, "What could the budget certify?");
-	else if (lt_result_is(result, "calibration"))
-		lt_cell(verdicts, "Is %s right as often as its confidence says?", source);
-	else if (lt_result_is(result, "agreement"))
-		lt_cell(verdicts, "How far do people agree with each other?");
-	else
-		lt_cell(verdicts, "%s", lt_get_string(result, "kind"));
+	if (lt_result_is(result, "ppi"))
+		return g_strdup_printf("What is %s%s%s?", lt_estimand_words(result), *by ? ", by " : "", by);
+	if (lt_result_is(result, "no_worse_than_human"))
+		return g_strdup_printf("Can %s stand in for a person?", *source ? source : "the machine");
+	if (lt_result_is(result, "distributional"))
+		return g_strdup("How close is the machine to the spread of people's answers?");
+	if (lt_result_is(result, "budget_first"))
+		return g_strdup("What could the budget certify?");
+	if (lt_result_is(result, "calibration"))
+		return g_strdup_printf("Is %s right as often as its confidence says?", source);
+	return g_strdup(lt_result_is(result, "agreement") ? "How far do people agree with each other?"
+	                                                  : lt_get_string(result, "kind"));
 }
 
 static void add_answer(struct lt_page_block *verdicts, const json_t *result, const json_t *results)
@@ -91,7 +89,8 @@ static void add_answer(struct lt_page_block *verdicts, const json_t *result, con
 void lt_add_warning(struct lt_page_block *verdicts, const char *question, const char *answer)
 {
 	lt_fact(verdicts, "open", "Warning");
-	lt_fact(verdicts, question, "%s", answer);
+	lt_cell(verdicts, "%s", question);
+	lt_fact(verdicts, "", "%s", answer);
 }
 
 static void warn_of_discord(struct lt_page_block *verdicts, const json_t *result)
@@ -112,9 +111,17 @@ static void warn_of_discord(struct lt_page_block *verdicts, const json_t *result
 
 void lt_add_verdicts(struct lt_page_block *verdicts, const json_t *results)
 {
+	bool has_schemas = false;
+	LT_EACH (result, results)
+		has_schemas = has_schemas || !lt_same_member(result, json_array_get(results, 0), "schema");
 	LT_EACH (result, results) {
+		g_autofree char *question = question_of(result),
+		                *figures =
+		                    lt_result_status(result) == LT_STALE ? NULL : lt_few_estimates(result);
 		add_badge(verdicts, result, results);
-		add_question(verdicts, result);
+		lt_cell(verdicts, "%s%s%s", has_schemas ? lt_get_string(result, "schema") : "",
+		    has_schemas ? ": " : "", question);
+		lt_cell(verdicts, "%s", figures ? figures : "");
 		add_answer(verdicts, result, results);
 		warn_of_discord(verdicts, result);
 	}

@@ -185,7 +185,7 @@ fill_up() {
 	"${private[@]}" mount -t tmpfs tmpfs disk || skip "mounting a small disk in a namespace of its own is not permitted here"
 	export -f fill_up is_at same
 	"${private[@]}" bash -ec 'fill_up begun 1'
-	same "$(failed_writes)" "looks.log out/certificate.json out/certificate.md out/labels.csv.gz out/results.jsonl \
+	same "$(failed_writes)" "looks.log out/certificate.html out/certificate.json out/certificate.md out/labels.csv.gz out/results.jsonl \
 requests/round.csv state/corpus.index state/current.index state/looks.log.head"
 	((FULL)) && chosen=("${STAGES[@]:1}") || chosen=(violated)
 	for stage in "${chosen[@]}"; do

@@ -34,10 +34,12 @@ met() {
 
 @test "the output's name picks the format" {
 	met
-	for pair in txt:text md:md json:json; do
+	for pair in txt:text md:md html:html json:json; do
 		lt-cert-report result.jsonl -o "certificate.${pair%:*}"
 		lt-cert-report --format "${pair#*:}" result.jsonl | cmp - "certificate.${pair%:*}"
 	done
+	lt-certify --error 0.05 --contract accuracy --labels sample.csv predictions.csv -o direct.html
+	cmp direct.html certificate.html
 	refused "the choices are" lt-cert-report --format rtf result.jsonl
 }
 
@@ -145,4 +147,73 @@ every_kind() {
 	lt-budget predictions.csv >>result.jsonl
 	lacks "$(report)" nan
 	same "$(lt-cert-report --format json result.jsonl | jq -c '[.all_met, (.next | length)]')" "[false,4]"
+}
+
+# The headline and the badges of the certificate as HTML, with a bar after each.
+opening() {
+	lt-cert-report --format html "${@:-result.jsonl}" |
+		sed -nE "s/&apos;/'/g; s/.*<figure class='lead'><figcaption><h3>([^<]*).*/\1/p; s/.*class='badge'>([^<]*).*/\1/p" | tr '\n' '|'
+}
+
+@test "HTML opens with the number of machine labels that the export keeps" {
+	corpus 900
+	draw 300
+	certify --error 0.1
+	deliver
+	same "$(opening)" "$(column_of export.csv status | grep -cx accepted) of 900 items may keep the machine's label|Met|"
+	lt-certify --error 0.001 --contract strict --labels sample.csv predictions.csv >strict.jsonl
+	same "$(opening result.jsonl strict.jsonl)" "No machine label is certified|Blocked|Not shown|"
+	certify --threshold 0.7
+	deliver
+	same "$(opening)" \
+		"$(column_of export.csv status | grep -cx accepted_uncertified) of 900 items keep the machine's label, with no guarantee|Uncertified|"
+}
+
+@test "reliability counts the answered draws, by the tenth of their confidence" {
+	corpus
+	draw 300
+	edit sample.csv '$3 == 5 { $2 = "" }'
+	certify --error 0.1
+	same "$(jq -r '.reliability[0].bins[] | select(.n > 0) | "\(.upper) \(.n) \(.n * .accuracy | round)"' result.jsonl)" \
+		"$(awk -F, 'NR == FNR { if (FNR > 1 && $2 != "") said[$1] = $2; next }
+			$1 in said { bin = int(($3 * 100000 - 0.5) / 10000) + 1; n[bin]++; right[bin] += said[$1] == $2 }
+			END { for (bin = 1; bin <= 10; bin++) if (n[bin]) print bin / 10, n[bin], right[bin] }' sample.csv predictions.csv)"
+	scores
+	draw 100
+	certify --error 0.1 --family continuous
+	holds '.reliability == []'
+}
+
+methods() {
+	lt-cert-report --format methods "${@:-result.jsonl}"
+}
+
+@test "the methods paragraph gives the claim, and claims nothing that was not met" {
+	met --source gpt
+	contains "$(methods)" "On 200 labels, a threshold of 1 passed for gpt, covering 100% of the corpus. With 90% confidence, at most 5% of the 1,800 accepted machine labels are wrong."
+	contains "$(methods)" "Tests were not logged"
+	lt-certify --error 0.001 --contract strict --labels sample.csv predictions.csv >strict.jsonl
+	contains "$(methods strict.jsonl)" "an error of at most 0.1% could not be shown"
+	lacks "$(methods result.jsonl strict.jsonl)" "With 90% confidence"
+	same "$(methods result.jsonl strict.jsonl | grep -o 'people labelled a random sample' | wc -l)" 1
+}
+
+@test "the methods paragraph is one line, and its references are just the works that it cites" {
+	every_kind $'a\nb' ann
+	 lt-agree answers.jsonl >>result.jsonl
+	corpus
+	draw 1200
+	lt-split --seed 1 sample.csv >split.csv
+	lt-sample -n 300 --by topic --min-per-group 30 --answers truth.csv predictions.csv >topped.csv
+	for labels in sample split; do
+		lt-certify --error 0.1 --truth dawid_skene --labels $labels.csv predictions.csv
+		lt-calibrate --labels $labels.csv predictions.csv
+	done >>result.jsonl
+	lt-ppi --labels topped.csv predictions.csv >>result.jsonl
+	methods >methods.txt
+	same "$(sed -n 2,3p methods.txt)" $'\nReferences'
+	lacks "$(<methods.txt)" ' nan'
+	cited=$(sed 1q methods.txt | grep -oE '[(;] ?[A-Z][^ ,(;]+( et al\.| and [A-Za-z]+)?, [0-9]{4}' | sed -E 's/^[(;] ?([^ ,]+).* /\1 /' | sort -u)
+	same "$(sed -nE '4,$s/^([^,]+),[^(]*\(([0-9]{4})\).*/\1 \2/p' methods.txt | sort)" "$cited"
+	(($(wc -l <<<"$cited") >= 12))
 }

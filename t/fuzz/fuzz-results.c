@@ -4,6 +4,16 @@
 #include "libio/scheme.h"
 #include "t/fuzz/json-mutator.h"
 
+/* The body of the HTML is written so that it is XML too. */
+static bool is_balanced(const char *body)
+{
+	static const GMarkupParser no_callbacks = { 0 };
+	g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&no_callbacks, 0, NULL, NULL);
+	return g_markup_parse_context_parse(parser, "<html>", -1, NULL) &&
+	    g_markup_parse_context_parse(parser, body, -1, NULL) &&
+	    g_markup_parse_context_end_parse(parser, NULL);
+}
+
 /* Whatever the results hold, every format is UTF-8 that cannot drive a terminal, and JSON is JSON. */
 static void render(const json_t *results)
 {
@@ -14,6 +24,7 @@ static void render(const json_t *results)
 		json_auto_t *document = format == LT_REPORT_JSON ? json_loads(out->str, 0, NULL) : NULL;
 		g_assert_true(format != LT_REPORT_JSON || document);
 		g_assert_true(format != LT_REPORT_MARKDOWN || !strchr(out->str, '<'));
+		g_assert_true(format != LT_REPORT_HTML || is_balanced(strstr(out->str, "<body>")));
 	}
 }
 

@@ -41,8 +41,8 @@ void lt_alttest_section(
 	(void)results;
 	const json_t *metrics = json_object_get(result, "metrics"),
 	             *people = json_object_get(metrics, "annotators");
-	lt_fact(facts, "Source", "%s, of %zu tried", lt_get_string(metrics, "source"),
-	    lt_get_count(metrics, "sources_tried"));
+	lt_cell(facts, "Sources tried");
+	lt_count_cell(facts, metrics, "sources_tried");
 	lt_fact(facts, "Metric and allowance", "%s, %g", lt_get_string(result, "metric"),
 	    lt_get_number(result, "epsilon"));
 	lt_cell(facts, "Winning rate");

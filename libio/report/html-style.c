@@ -34,7 +34,8 @@ const char lt_html_style[] =
     "dl div{display:flex;flex-wrap:wrap;gap:0 1rem;padding:.3rem 0;border-bottom:1px solid var(--rule)}\n"
     "dt{color:var(--soft)}dd{margin:0 0 0 auto;text-align:right}\n"
     ".digests{display:block}.digests dd{font:.8125rem/1.6 ui-monospace,Menlo,Consolas,monospace;text-align:left}\n"
-    ".table{overflow:auto;max-height:27rem;border:solid var(--soft);border-width:1px 0;margin:.5rem 0 1rem}\n"
+    ".table{overflow:auto;max-height:30rem;border:solid var(--soft);border-width:1px 0;margin:.5rem 0 1rem}\n"
+    "dl+.table{margin-top:1.6rem}\n"
     "table{width:100%;border-spacing:0;font-size:.8125rem;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:.25rem .5rem;text-align:right;overflow-wrap:normal}\n"
     "td{white-space:nowrap}tr:nth-child(even) td{background:#8892a012}\n"
@@ -77,7 +78,7 @@ const char lt_html_style[] =
     ".row{grid-template-columns:minmax(0,1fr) auto;gap:0 .8rem;padding-bottom:.2rem}\n"
     ".row>svg,.ticks>*{order:1;grid-column:1/3}.row>svg{width:calc(100% - 32px);margin:0 16px}\n"
     "th,td{padding:.25rem .35rem}th{z-index:1}th:first-child{left:0;z-index:2}\n"
-    "tr td:first-child{position:sticky;left:0;background:var(--ground)}\n"
+    "tr td:first-child{position:sticky;left:0;max-width:10rem;overflow-wrap:break-word;background:var(--ground)}\n"
     /* A shadow marks the side to which a table goes on. At its end, a cover that scrolls with it hides that.
      */
     ".table{background:linear-gradient(var(--ground) 0 0) right/1rem 100% no-repeat local,\n"

@@ -52,15 +52,12 @@ static void render_cells(GString *out, const struct lt_page_block *block)
 static void render_table(GString *out, const struct lt_page_block *block)
 {
 	g_string_append(out, "<div class='table' tabindex='0'><table><thead>");
-	for (guint i = 0; i < block->cells->len; i++) {
-		bool is_header = i < block->columns;
-		g_string_append(out, i % block->columns ? "" : "<tr>");
-		lt_append_html(
-		    out, is_header ? "<th>" : "<td>", block->cells->pdata[i], is_header ? "</th>" : "</td>");
-		g_string_append(out,
-		    (i + 1) % block->columns ? ""
-		        : is_header          ? "</tr></thead><tbody>\n"
-		                             : "</tr>\n");
+	for (size_t row = 0; row < block->cells->len; row += block->columns) {
+		g_string_append(out, "<tr>");
+		for (size_t i = row; i < row + block->columns; i++)
+			lt_append_html(
+			    out, row ? "<td>" : "<th>", block->cells->pdata[i], row ? "</td>" : "</th>");
+		g_string_append(out, row ? "</tr>\n" : "</tr></thead><tbody>\n");
 	}
 	g_string_append(out, "</tbody></table></div>\n");
 }

@@ -90,7 +90,7 @@ static char *headline_of(const json_t *items, size_t total, bool has_rule)
 	if (has_rule)
 		return g_strdup(lt_get_count(items, "human") < total
 		        ? "No machine label is certified"
-		        : "No machine label is used, since people have labelled every item");
+		        : "No machine label is used; people have labelled every item");
 	return g_strdup_printf("People have labelled %s of %s items", COUNT(items, "human"), all.text);
 }
 

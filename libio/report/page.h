@@ -75,7 +75,8 @@ char *lt_estimate_words(const json_t *estimate);
 char *lt_lane_words(const json_t *set);
 const char *lt_estimand_words(const json_t *result);
 
-/* A new string that lists a result's intervals; NULL if it has none, or too many for a sentence. */
+/* A new string that lists the intervals for a result's estimand; NULL if it has none, or too many for a
+ * sentence. */
 char *lt_few_estimates(const json_t *result);
 
 /* Whether a result makes a claim that may fail, and does not only measure. */

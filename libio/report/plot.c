@@ -76,7 +76,11 @@ void lt_interval_row(
     struct lt_plot *plot, struct lt_series *series, const char *name, const json_t *object, const char *key)
 {
 	g_autofree char *interval = lt_interval_words(object, key, plot->x.unit == LT_IN_SHARES);
-	lt_fact(plot->rows, name, "%s", isnan(lt_get_number(object, key)) ? "too few labels" : interval);
+	if (isnan(lt_get_number(object, key)))
+		lt_fact(plot->rows, name, "too few labels");
+	else
+		lt_fact(plot->rows, name, "%s%s", interval,
+		    isnan(lt_get_number(object, "lower")) ? ", with no interval" : "");
 	lt_row_point(plot, series, lt_get_number(object, key), lt_get_number(object, "lower"),
 	    lt_get_number(object, "upper"));
 }

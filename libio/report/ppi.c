@@ -13,17 +13,18 @@ char *lt_few_estimates(const json_t *result)
 {
 	const size_t most = 6;
 	const json_t *estimates = json_object_get(json_object_get(result, "metrics"), "estimates");
-	if (json_array_size(estimates) > most)
-		return NULL;
 	GString *list = g_string_new(NULL);
+	size_t listed = 0;
 	LT_EACH (estimate, estimates) {
+		if (!lt_member_is(estimate, "measure", lt_get_string(result, "estimand")) ||
+		    isnan(lt_get_number(estimate, "lower")) || listed++ >= most)
+			continue;
 		g_autofree char *name = lt_estimate_words(estimate),
 		                *interval = lt_interval_words(
 		                    estimate, "estimate", !lt_member_is(result, "estimand", "mean"));
-		if (!isnan(lt_get_number(estimate, "lower")))
-			g_string_append_printf(list, "%s%s %s", list->len ? "; " : "", name, interval);
+		g_string_append_printf(list, "%s%s %s", list->len ? "; " : "", name, interval);
 	}
-	return g_string_free(list, list->len == 0);
+	return g_string_free(list, listed == 0 || listed > most);
 }
 
 /* Rows are never picked by their estimates, since the highest of many are too high. */

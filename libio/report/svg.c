@@ -46,9 +46,11 @@ static void draw_mark(GString *out, enum lt_ink ink, double x, double y, size_t 
 {
 	g_string_append_printf(
 	    out, "<svg x='%.4g%%' y='%.4g%%'><path class='mark' d='%s'/>", x, y, inks[ink].mark);
+	/* Neighbours on a phone have room for four characters each. */
+	double thousands = lt_round_to((double)count / 1000, 2);
 	if (count > 0)
-		g_string_append_printf(
-		    out, "<text class='count' y='-9'>%s</text>", lt_format_count(count).text);
+		g_string_append_printf(out, "<text class='count' y='-9'>%g%s</text>",
+		    count < 1000 ? (double)count : thousands, count < 1000 ? "" : "k");
 	g_string_append(out, "</svg>");
 }
 

@@ -1,5 +1,4 @@
-#include "cmd/core/people.h"
-#include "cmd/core/scan.h"
+#include "cmd/core/export.h"
 #include "cmd/study/study.h"
 #include "libio/index-file.h"
 
@@ -31,7 +30,9 @@ int main(int argc, char **argv)
 	g_autoptr(LtResponses) responses = lt_load_responses(options, options->label_files);
 	g_autoptr(LtKeymap) labelled = lt_responses_keys(responses);
 	g_autoptr(LtIndex) index = lt_index_new(options->schemes, lt_text_option("by", by));
-	struct lt_scan scan = { .options = options, .keep = labelled };
+	struct lt_scan scan = {
+		.options = options, .keep = labelled, .visit = lt_look_for_fields, .takes_indexes = true
+	};
 	lt_scan(&scan, index);
 	lt_scan_clear(&scan);
 	LT_TRY(lt_index_store(index, output, &error));

@@ -37,11 +37,11 @@ static json_t *describe(const LtIndex *index)
 	for (guint i = 0; i < index->streams->len; i++) {
 		const struct lt_stream *stream = index->streams->pdata[i];
 		json_t *described = describe_stream(stream);
-		/* These depend on how the rows were read, so a plain index leaves them out. */
-		if (index->about) {
-			json_object_set_new(described, "has_fields", json_boolean(stream->has_fields));
+		if (stream->has_fields)
+			json_object_set_new(described, "has_fields", json_true());
+		/* This depends on how the rows were read, so a plain index leaves it out. */
+		if (index->about)
 			json_object_set_new(described, "respelled", json_boolean(stream->respelled));
-		}
 		json_array_append_new(streams, described);
 	}
 	for (guint i = 0; i < index->parts->len; i++) {
@@ -167,6 +167,8 @@ static bool load_stream(struct lt_loading *loading, struct lt_stored_stream *sto
 	        "with_confidence", &with_confidence, "outside", &outside, "digest", &digest, "kinds", &kinds,
 	        "min", &tally.min, "max", &tally.max, "overflowed", &overflowed, "classes", &classes) != 0)
 		return damaged(&loading->channel);
+	if (json_is_true(json_object_get(json, "has_fields")))
+		stored->stream->has_fields = true;
 	if (!stored->stream->scheme)
 		return true;
 	if (overflowed && stored->stream->scheme->labels && !loading->same_schemes)

@@ -34,7 +34,6 @@ static void restore_about(const struct lt_loading *loading)
 	for (size_t i = 0; i < loading->stream_count; i++) {
 		struct lt_stream *stream = loading->streams[i].stream;
 		const json_t *json = stored_stream(loading, i);
-		stream->has_fields = json_is_true(json_object_get(json, "has_fields"));
 		stream->respelled = stream->respelled || json_is_true(json_object_get(json, "respelled"));
 	}
 }

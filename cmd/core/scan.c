@@ -47,7 +47,7 @@ static void read_file(struct pass *pass, const struct lt_file *file, bool is_fir
 	struct lt_scan *scan = pass->scan;
 	g_autoptr(LtInput) input = LT_TRY(lt_input_open(file, &error));
 	if (lt_is_stored_index(input)) {
-		if (scan->visit || scan->needs_rows)
+		if ((scan->visit && !scan->takes_indexes) || scan->needs_rows)
 			lt_die("%s: this is an index, which does not hold the rows; give the predictions",
 			    file->name);
 		LT_TRY(lt_index_load(pass->index, pass->indexers[0], input, &error));

@@ -9,7 +9,8 @@ struct lt_scan {
 	struct lt_options *options;
 	bool bare_items;      /* rows need no label */
 	bool tally_only;      /* makes no entries, and so finds no duplicate ids */
-	bool needs_rows;      /* refuses a stored index, as any scan with a visit does */
+	bool needs_rows;      /* refuses a stored index, as a scan with a visit does */
+	bool takes_indexes;   /* even though it has a visit */
 	const LtKeymap *keep; /* the items whose rows the index keeps whole; may be NULL */
 
 	/* All of these may be NULL. */

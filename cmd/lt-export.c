@@ -5,10 +5,12 @@
 int main(int argc, char **argv)
 {
 	g_auto(GStrv) result_paths = NULL;
-	g_autofree char *schema = NULL;
+	g_autofree char *schema = NULL, *manifest = NULL;
 	const GOptionEntry own[] = {
 		LT_OPTIONS("result", &result_paths, "Results from lt-certify; may be repeated", "FILE"),
 		LT_OPTION("schema", 0, &schema, "Export only this schema", "NAME"),
+		LT_OPTION("manifest", 0, &manifest, "The predictions are one of the shards that this lists",
+		    "FILE"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const struct lt_program program = {
@@ -30,6 +32,7 @@ int main(int argc, char **argv)
 	g_autoptr(GPtrArray) result_files = lt_input_files(options, result_paths);
 	json_auto_t *results = lt_load_results(result_files);
 	g_autoptr(GPtrArray) permits = lt_permits_from(results, schema, lt_first_name(result_files));
-	bool in_force = lt_export(options, permits);
+	g_autoptr(GPtrArray) manifests = lt_input_files(options, (char *[]){ manifest, NULL });
+	bool in_force = lt_export(options, permits, manifest ? manifests->pdata[0] : NULL);
 	return options->check && !in_force ? LT_EXIT_NOT_MET : 0;
 }

@@ -5,8 +5,10 @@
 int main(int argc, char **argv)
 {
 	g_autofree char *by = NULL;
+	gboolean manifest = FALSE;
 	const GOptionEntry own[] = {
 		LT_OPTION("by", 0, &by, "Record each item's group in this column", "FIELD"),
+		LT_FLAG("manifest", &manifest, "List the inputs as shards, for lt-export --manifest"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const struct lt_program program = {
@@ -23,6 +25,10 @@ int main(int argc, char **argv)
 		lt_study_open(options, lt_config_read(options->config), LT_LOG_WRITE);
 		return 0;
 	}
+	if (manifest && by)
+		lt_die("--by cannot go with --manifest: an export needs no groups");
+	if (manifest)
+		lt_allow_rescan(options);
 	LtOutput *output = lt_begin_output(options->output);
 	if (lt_output_is_terminal(output))
 		lt_die("an index is not for a terminal; give -o FILE");
@@ -35,6 +41,8 @@ int main(int argc, char **argv)
 	};
 	lt_scan(&scan, index);
 	lt_scan_clear(&scan);
+	if (manifest)
+		lt_reduce_to_manifest(options, index, responses);
 	LT_TRY(lt_index_store(index, output, &error));
 	lt_end_output(output);
 	return 0;

@@ -12,6 +12,18 @@ bool lt_is_stored_index(const LtInput *input)
 	return lt_input_starts(input, LT_INDEX_MAGIC);
 }
 
+char *lt_digest_as_text(const uint64_t digest[static 2])
+{
+	return g_strdup_printf("%016" PRIx64 " %016" PRIx64, digest[0], digest[1]);
+}
+
+void lt_digest_from_text(const char *text, uint64_t digest[static 2])
+{
+	char *second;
+	digest[0] = g_ascii_strtoull(text, &second, 16);
+	digest[1] = g_ascii_strtoull(second, NULL, 16);
+}
+
 static json_t *describe_stream(const struct lt_stream *stream)
 {
 	json_t *classes = json_array();
@@ -22,8 +34,7 @@ static json_t *describe_stream(const struct lt_stream *stream)
 		        known->spelling.type == LT_LITERAL));
 	}
 	const struct lt_tally *tally = &stream->tally;
-	g_autofree char *digest =
-	    g_strdup_printf("%016" PRIx64 " %016" PRIx64, tally->digest[0], tally->digest[1]);
+	g_autofree char *digest = lt_digest_as_text(tally->digest);
 	return json_pack("{s:s, s:s, s:I, s:I, s:I, s:s, s:i, s:o*, s:o*, s:b, s:o}", "schema",
 	    stream->schema, "source", stream->source, "rows", (json_int_t)tally->rows, "with_confidence",
 	    (json_int_t)tally->with_confidence, "outside", (json_int_t)tally->outside, "digest", digest,
@@ -175,9 +186,7 @@ static bool load_stream(struct lt_loading *loading, struct lt_stored_stream *sto
 		return lt_fail(loading->channel.error,
 		    "%s: the index has too many distinct labels to match them to --scheme-labels; give the predictions instead",
 		    lt_input_name(loading->channel.input));
-	char *second;
-	tally.digest[0] = g_ascii_strtoull(digest, &second, 16);
-	tally.digest[1] = g_ascii_strtoull(second, NULL, 16);
+	lt_digest_from_text(digest, tally.digest);
 	tally.rows = (uint64_t)rows;
 	tally.with_confidence = (uint64_t)with_confidence;
 	tally.outside = (uint64_t)outside;
@@ -340,8 +349,12 @@ bool lt_load_entries(struct lt_loading *loading)
 bool lt_index_load(LtIndex *index, LtIndexer *indexer, LtInput *input, GError **error)
 {
 	struct lt_loading loading = { .index = index, .indexer = indexer };
-	bool ok =
-	    lt_loading_begin(&loading, input, error) && lt_load_header(&loading) && lt_load_entries(&loading);
+	bool ok = lt_loading_begin(&loading, input, error);
+	if (ok && lt_loading_shards(&loading))
+		ok = lt_fail(error,
+		    "%s: this is a manifest, which is for lt-export --manifest; give the indexes",
+		    lt_input_name(input));
+	ok = ok && lt_load_header(&loading) && lt_load_entries(&loading);
 	lt_loading_clear(&loading);
 	return ok;
 }

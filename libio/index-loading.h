@@ -49,6 +49,16 @@ void lt_loading_clear(struct lt_loading *loading);
 bool lt_load_header(struct lt_loading *loading);
 bool lt_load_entries(struct lt_loading *loading);
 
+/* A stream's digest as a header has it; the text is a new string. */
+char *lt_digest_as_text(const uint64_t digest[static 2]);
+void lt_digest_from_text(const char *text, uint64_t digest[static 2]);
+
+/* A manifest's list of shards; NULL for any other index. */
+static inline json_t *lt_loading_shards(const struct lt_loading *loading)
+{
+	return json_object_get(json_object_get(loading->header, "about"), "shards");
+}
+
 /* Sets the error and gives false. */
 bool lt_loading_damaged(const struct lt_loading *loading);
 

@@ -153,7 +153,8 @@ static struct routing route_item(const struct lt_delivery *delivery, const struc
     const struct lt_prediction *prediction)
 {
 	struct routing routing = { 0 };
-	if (!lt_cascade_find(delivery->cascade, prediction->key, workspace->entries))
+	if (!lt_cascade_find(delivery->cascade, prediction->key, workspace->entries) &&
+	    !(delivery->shard && lt_cascade_find(delivery->shard, prediction->key, workspace->entries)))
 		return routing;
 	routing.tier = lt_route_item(
 	    delivery->permit, delivery->cascade, workspace->entries, workspace->answers, &routing.accepted);

@@ -39,6 +39,7 @@ static void forget_finals(struct lt_delivery *delivery)
 	g_clear_pointer(&delivery->finals, g_free);
 	g_clear_pointer(&delivery->judge, lt_judge_free);
 	g_clear_pointer(&delivery->cascade, lt_cascade_free);
+	g_clear_pointer(&delivery->shard, lt_cascade_free);
 }
 
 static void resolve_finals(struct lt_delivery *delivery)
@@ -196,6 +197,63 @@ static void export_after_scanning(const struct export_job *job)
 	lt_scan_clear(&scan);
 }
 
+static void begin_shard_rows(void *data, const struct lt_scan *scan)
+{
+	struct export_job *job = data;
+	for (size_t i = 0; i < job->count; i++)
+		resolve_finals(&job->deliveries[i]);
+	find_fields(scan->columns, job->deliveries, job->count);
+	begin_rows(job, scan);
+}
+
+/* Whether the rows that went out during a shard's scan can stay: a late key of JSONL would be missing. */
+static bool keep_shard_rows(struct export_job *job, const struct lt_scan *scan)
+{
+	lt_export_rows_finish(job->rows);
+	for (size_t i = 0; i < job->count; i++) {
+		g_clear_pointer(&job->deliveries[i].finals, g_free);
+		g_clear_pointer(&job->deliveries[i].judge, lt_judge_free);
+	}
+	if (scan->columns->len == job->columns_written)
+		return true;
+	LT_TRY(lt_output_restart(job->output, &error));
+	return false;
+}
+
+/* The manifest stands for the whole corpus, so all is known before the scan but that the shard is one of its
+ * own. */
+static void export_shard(struct export_job *job, struct lt_file *file)
+{
+	g_autoptr(LtManifest) manifest = lt_manifest_read(file, job->schemes);
+	bool routes = false;
+	for (size_t i = 0; i < job->count; i++) {
+		struct lt_delivery *delivery = &job->deliveries[i];
+		meet_predictions(job, delivery, manifest->whole);
+		lt_manifest_check_labels(manifest, delivery->cascade, delivery->people);
+		routes = routes || delivery->cascade->sources > 1;
+	}
+	bool at_once = !routes && lt_output_can_restart(job->output);
+	struct lt_scan scan = { .options = job->options,
+		.tally_only = !routes,
+		.needs_rows = true,
+		.begin = at_once ? begin_shard_rows : NULL,
+		.visit = at_once ? write_row : NULL,
+		.data = job,
+		.output = at_once ? job->output : NULL };
+	lt_scan_shard(manifest, &scan);
+	for (size_t i = 0; routes && i < job->count; i++) {
+		const LtCascade *whole = job->deliveries[i].cascade;
+		job->deliveries[i].shard =
+		    lt_cascade_new(job->options, manifest->shard, whole->schema, whole->names);
+	}
+	if (!(at_once && keep_shard_rows(job, &scan)))
+		lt_export_indexed(&scan, manifest->shard, job->deliveries, job->count, job->output);
+	for (size_t i = 0; i < job->count; i++)
+		forget_finals(&job->deliveries[i]);
+	note_other_schemas(manifest->whole);
+	lt_scan_clear(&scan);
+}
+
 /* Items that were labelled outside the sample may have been the errors, and the test was run without them. */
 static void require_outside_labels(const struct lt_delivery *delivery)
 {
@@ -221,7 +279,7 @@ static bool lacks_tested_labels(const struct lt_delivery *delivery)
 }
 
 /* Says what a person must know: that the certificate does not describe this export as it stands. */
-static void compare_with_result(const struct lt_delivery *delivery, const char *file)
+static void compare_with_result(const struct lt_delivery *delivery, const char *file, bool is_whole)
 {
 	const LtPermit *permit = delivery->permit;
 	const char *contract = lt_q(lt_get_string(permit->result, "contract"));
@@ -237,7 +295,7 @@ static void compare_with_result(const struct lt_delivery *delivery, const char *
 		lt_warn(
 		    "some of the labels that contract %s tested are missing, so machine labels that people found wrong may be accepted; give the same --labels as to lt-certify",
 		    contract);
-	else if (permit->certified && accepted < tested && accepted > 0)
+	else if (is_whole && permit->certified && accepted < tested && accepted > 0)
 		lt_warn(
 		    "people labelled %s accepted items after contract %s was tested; the bound on the %s that remain is %s",
 		    lt_format_count(tested - accepted).text, contract, lt_format_count(accepted).text,
@@ -257,7 +315,7 @@ static void require_schema_column(const LtResponses *responses)
 	}
 }
 
-bool lt_export(struct lt_options *options, const GPtrArray *permits)
+bool lt_export(struct lt_options *options, const GPtrArray *permits, struct lt_file *manifest)
 {
 	lt_allow_rescan(options);
 	g_autoptr(LtResponses) responses = lt_load_responses(options, options->label_files);
@@ -278,12 +336,15 @@ bool lt_export(struct lt_options *options, const GPtrArray *permits)
 
 	struct export_job job = { options, deliveries, permits->len, schemes, labelled,
 		lt_begin_output(options->output), NULL, 0 };
-	if (!(single_sources && lt_output_can_restart(job.output) && export_while_scanning(&job)))
+	if (manifest)
+		export_shard(&job, manifest);
+	else if (!(single_sources && lt_output_can_restart(job.output) && export_while_scanning(&job)))
 		export_after_scanning(&job);
 	lt_end_output(job.output);
 	bool in_force = true;
 	for (guint i = 0; i < permits->len; i++) {
-		compare_with_result(&deliveries[i], lt_first_name(options->files));
+		compare_with_result(
+		    &deliveries[i], manifest ? manifest->name : lt_first_name(options->files), !manifest);
 		in_force = in_force && !deliveries[i].stale && !deliveries[i].permit->blocker &&
 		    !lacks_tested_labels(&deliveries[i]);
 		lt_people_free(deliveries[i].people);

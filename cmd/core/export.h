@@ -3,11 +3,13 @@
 #define LT_EXPORT_H
 
 #include "cmd/core/join.h"
+#include "cmd/core/manifest.h"
 #include "cmd/core/permit.h"
 #include "cmd/core/scan.h"
 
-/* `permits` is an array of LtPermit. Returns whether all are met, and are for these predictions. */
-bool lt_export(struct lt_options *options, const GPtrArray *permits);
+/* `permits` is an array of LtPermit. Returns whether all are met, and are for these predictions. With a
+ * manifest, which may be NULL, the options' files are one shard of the predictions. */
+bool lt_export(struct lt_options *options, const GPtrArray *permits, struct lt_file *manifest);
 
 /* One schema's part of an export. */
 struct lt_delivery {
@@ -20,6 +22,7 @@ struct lt_delivery {
 	struct lt_judged *finals; /* by item of people, for those that have an answer */
 	bool stale;               /* these are not the predictions that were tested */
 	size_t accepted;
+	LtCascade *shard; /* or NULL: has the items that `cascade` lacks, if that is of a manifest */
 };
 
 /* For deliveries whose cascades are of this index: reads its rows again, and writes them out. The scan has

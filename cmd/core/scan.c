@@ -23,7 +23,7 @@ static bool index_row(void *data, size_t thread, const struct lt_row *row, GStri
 	if (!row || !lt_indexer_add(pass->indexers[thread], row, &prediction, error))
 		return false;
 	if (prediction.part->code >= pass->parts)
-		return lt_row_fail(row, error, "%s", changed);
+		return lt_row_fail(row, error, "%s", scan->misfit ? scan->misfit : changed);
 	bool wanted = scan->visit && (prediction.part->stream->scheme || scan->visits_other_schemas);
 	return !wanted || scan->visit(scan->data, thread, row, &prediction, out, error);
 }

@@ -26,6 +26,7 @@ struct lt_scan {
 	bool visits_other_schemas; /* then it gets their rows too, with only a key and a part */
 	void *data;
 	LtOutput *output;
+	const char *misfit; /* the complaint about a source or schema that an index with streams lacks */
 
 	/* What the scan found. Release it with lt_scan_clear. */
 	enum lt_format format; /* of the first file */

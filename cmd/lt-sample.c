@@ -1,4 +1,4 @@
-#include "cmd/core/sample.h"
+#include "cmd/core/shortlist.h"
 
 enum { MAX_SIZE = 100000000 };
 
@@ -7,7 +7,7 @@ int main(int argc, char **argv)
 	g_autofree char *size = NULL, *seed = NULL, *show = NULL, *by = NULL, *minimum = NULL;
 	g_autofree char *assign = NULL, *overlap = NULL, *overlap_k = NULL;
 	g_auto(GStrv) answers = NULL;
-	gboolean uncertain = FALSE, sheet = FALSE;
+	gboolean uncertain = FALSE, sheet = FALSE, shortlist = FALSE, merge = FALSE;
 	const GOptionEntry own[] = {
 		LT_OPTION("sample-size", 'n', &size, "Draw this many items", "N"),
 		LT_OPTION("seed", 0, &seed, "Fixes the random order (default 0)", "S"),
@@ -20,6 +20,9 @@ int main(int argc, char **argv)
 		LT_OPTION("overlap", 0, &overlap, "The share of items that go to several (default 0)", "F"),
 		LT_OPTION("overlap-k", 0, &overlap_k, "To how many (default 3)", "K"),
 		LT_OPTIONS("answers", &answers, "Fill in labels that exist already; may be repeated", "FILE"),
+		LT_FLAG(
+		    "shortlist", &shortlist, "Write a shard's rows that the sample of all shards may need"),
+		LT_FLAG("merge", &merge, "Draw from the shards' indexes and shortlists"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const struct lt_program program = {
@@ -34,6 +37,9 @@ int main(int argc, char **argv)
 		lt_die("give -n, the number of items to draw, such as -n 600");
 	if (minimum && !by)
 		lt_die("--min-per-group needs --by, the column that names the groups");
+	if (shortlist && (merge || sheet || show || assign || overlap || overlap_k || answers))
+		lt_die(
+		    "a --shortlist is not for people; give the options of their sheet to lt-sample --merge");
 	g_autoptr(GPtrArray) shown = lt_list_option("show", show),
 	                     annotators = lt_list_option("assign", assign);
 	g_autoptr(GPtrArray) answer_files = lt_input_files(options, answers);
@@ -49,11 +55,12 @@ int main(int argc, char **argv)
 		.overlap = lt_number_option("overlap", overlap, LT_SHARE, 0),
 		.overlap_k = lt_count_option("overlap-k", overlap_k, 1, 1000, MIN(3, people)),
 		.sheet = sheet,
+		.merge = merge,
 		.answer_files = answer_files,
 	};
 	if (request.overlap_k > people || (request.overlap > 0 && people < 2))
 		lt_die("the overlap needs %zu people, and --assign names %zu", MAX(request.overlap_k, 2),
 		    people);
-	lt_write_sample(options, &request);
+	(shortlist ? lt_write_shortlist : lt_write_sample)(options, &request);
 	return 0;
 }

@@ -95,7 +95,8 @@ void lt_writer_extend(
 	bool has_role[LT_ROLES] = { false };
 	for (guint i = 0; i < columns->len; i++) {
 		const struct lt_column *column = &g_array_index(columns, struct lt_column, i);
-		bool clashes = column->role != added && lt_same_name(column->name, lt_text_of(reserved[0]));
+		bool clashes = reserved[0] && column->role != added &&
+		    lt_same_name(column->name, lt_text_of(reserved[0]));
 		if (column->role >= LT_ROLES || clashes || (column->role == added && keep_old)) {
 			lt_writer_copy(writer, column, reserved);
 		} else if (column->role != added && !has_role[column->role]) {
@@ -103,7 +104,8 @@ void lt_writer_extend(
 			has_role[column->role] = true;
 		}
 	}
-	lt_writer_add(writer, lt_role_names[added], content, LT_ROLES);
+	if (reserved[0])
+		lt_writer_add(writer, reserved[0], content, LT_ROLES);
 }
 
 void lt_write_extended(const LtWriter *writer, GString *out, struct lt_cell added, const struct lt_row *row)

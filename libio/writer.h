@@ -27,7 +27,8 @@ void lt_writer_add(LtWriter *writer, const char *name, enum lt_content content, 
 void lt_writer_copy(LtWriter *writer, const struct lt_column *column, const char *const *reserved);
 
 /* For a table that is the input with one more column: adds the input's columns, from an array of struct
- * lt_column, and last the one for this role. An old one with that role goes, unless it is to be kept. */
+ * lt_column, and last the one for this role. An old one with that role goes, unless it is to be kept.
+ * LT_GROUP, which has no name, adds none. */
 void lt_writer_extend(
     LtWriter *writer, const GArray *columns, enum lt_role added, enum lt_content content, bool keep_old);
 void lt_write_extended(const LtWriter *writer, GString *out, struct lt_cell added, const struct lt_row *row);

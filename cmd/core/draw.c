@@ -96,22 +96,8 @@ static void clear_drawn(void *item)
 	g_ptr_array_unref(((struct lt_drawn *)item)->rows);
 }
 
-GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_design *design)
+GArray *lt_pick_sample(const struct lt_options *options, const LtIndex *index, const struct lt_design *design)
 {
-	const struct lt_options *options = scan->options;
-	bool tops_up = design->uncertain || design->min_per_group;
-	g_autoptr(GHashTable) rows_of =
-	    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lt_lowest_free);
-	struct catching catching = { .design = design,
-		.order = lt_draw_order(design->seed),
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.rows_of = rows_of };
-	if (tops_up)
-		lt_allow_rescan(options);
-	scan->visit = catch_row;
-	scan->data = &catching;
-	lt_scan(scan, index);
-
 	GArray *drawn = g_array_new(FALSE, FALSE, sizeof(struct lt_drawn));
 	g_array_set_clear_func(drawn, clear_drawn);
 	if (options->scheme->name)
@@ -119,13 +105,47 @@ GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_des
 	g_autoptr(GPtrArray) schemas = lt_schemas_of(index, options->scheme);
 	for (guint i = 0; i < schemas->len; i++)
 		pick_from_schema(drawn, options, index, schemas->pdata[i], design);
-	if (tops_up) {
-		g_autoptr(LtKeymap) wanted = keys_of(drawn, NULL);
-		catching.wanted = wanted;
-		g_hash_table_remove_all(rows_of);
-		lt_rescan(scan, index);
-	}
-	attach_rows(drawn, index, rows_of);
+	return drawn;
+}
+
+static GHashTable *no_rows(void)
+{
+	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lt_lowest_free);
+}
+
+void lt_fetch_rows(struct lt_scan *scan, LtIndex *index, GArray *drawn)
+{
+	g_autoptr(GHashTable) rows_of = no_rows();
+	g_autoptr(LtKeymap) wanted = keys_of(drawn, NULL);
+	struct catching catching = {
+		.wanted = wanted, .lock = PTHREAD_MUTEX_INITIALIZER, .rows_of = rows_of
+	};
+	scan->visit = catch_row;
+	scan->data = &catching;
+	(index->streams->len ? lt_rescan : lt_scan)(scan, index);
 	scan->data = NULL;
+	attach_rows(drawn, index, rows_of);
+}
+
+GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_design *design)
+{
+	bool tops_up = design->uncertain || design->min_per_group;
+	g_autoptr(GHashTable) rows_of = no_rows();
+	struct catching catching = { .design = design,
+		.order = lt_draw_order(design->seed),
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.rows_of = rows_of };
+	if (tops_up)
+		lt_allow_rescan(scan->options);
+	scan->visit = catch_row;
+	scan->data = &catching;
+	lt_scan(scan, index);
+	scan->data = NULL;
+
+	GArray *drawn = lt_pick_sample(scan->options, index, design);
+	if (tops_up)
+		lt_fetch_rows(scan, index, drawn);
+	else
+		attach_rows(drawn, index, rows_of);
 	return drawn;
 }

@@ -1,6 +1,7 @@
 #include "cmd/core/sample.h"
 
 #include "cmd/core/join.h"
+#include "cmd/core/shortlist.h"
 #include "libio/number.h"
 
 struct sheet {
@@ -220,7 +221,8 @@ void lt_write_sample(struct lt_options *options, const struct lt_sample_request 
 		refuse_to_lose_answers(options->output, responses);
 	g_autoptr(LtIndex) index = lt_index_new(options->schemes, request->by);
 	struct lt_scan scan = { .options = options, .bare_items = true };
-	g_autoptr(GArray) drawn = lt_draw_sample(&scan, index, &request->design);
+	g_autoptr(GArray) drawn =
+	    (request->merge ? lt_draw_from_shortlists : lt_draw_sample)(&scan, index, &request->design);
 	g_autoptr(GPtrArray) fields = lt_blind_fields(scan.columns, drawn, request->show);
 
 	enum lt_format format =

@@ -13,6 +13,7 @@ struct lt_sample_request {
 	double overlap;
 	size_t overlap_k;
 	bool sheet;
+	bool merge; /* the files are the shards' indexes and shortlists */
 	const GPtrArray *answer_files;
 };
 
@@ -27,6 +28,12 @@ struct lt_drawn {
 
 /* Scans the predictions, and gives a new array of struct lt_drawn, schema by schema. */
 GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_design *design);
+
+/* The same in steps: the picks from a finished index, with no rows; and their rows from the scan's files, of
+ * which the index is either finished or still empty. */
+GArray *lt_pick_sample(
+    const struct lt_options *options, const LtIndex *index, const struct lt_design *design);
+void lt_fetch_rows(struct lt_scan *scan, LtIndex *index, GArray *drawn);
 
 /* A new array of the columns, borrowed from `columns`, that people are shown. */
 GPtrArray *lt_blind_fields(const GArray *columns, const GArray *drawn, const GPtrArray *show);

@@ -1,5 +1,7 @@
 #include "libio/roles.h"
 
+#include <pthread.h>
+
 const char *const lt_role_names[LT_ROLES] = { "id", "label", "schema", "confidence", "source", "calibrated",
 	"human", "annotator", "split", "pi", "draw", "request", "label_origin", "saw_machine", NULL };
 
@@ -74,11 +76,22 @@ static bool has_role(const struct lt_roles *roles, enum lt_role role, struct lt_
 	    (roles->exact[role] ? lt_text_equal : lt_same_name)(name, lt_text_of(roles->name[role]));
 }
 
+/* Threads meet the keys of JSONL. GLib has a lock of its own here, but ThreadSanitizer cannot see that one.
+ */
+static const char *intern(const char *name)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	pthread_mutex_lock(&lock);
+	name = g_intern_string(name);
+	pthread_mutex_unlock(&lock);
+	return name;
+}
+
 struct lt_column lt_roles_column(const struct lt_roles *roles, struct lt_text name)
 {
 	name = lt_text_trim(name);
 	g_autofree char *terminated = g_strndup(name.at, name.length);
-	struct lt_column column = { lt_text_of(g_intern_string(terminated)), LT_FIELD,
+	struct lt_column column = { lt_text_of(intern(terminated)), LT_FIELD,
 		has_role(roles, LT_GROUP, name) };
 	if (name.length == 0)
 		column.role = LT_UNNAMED;

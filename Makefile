@@ -5,7 +5,7 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
 	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev time bats perl jq gzip clang-format clang-tidy \
-	shellcheck mandoc libgeos-dev dash util-linux clang libclang-rt-dev
+	shellcheck mandoc libgeos-dev dash util-linux clang libclang-rt-dev parallel
 
 # `make setup GOAL` must work before any library exists. So everything that asks pkg-config is expanded
 # only inside recipes, and every recipe that needs a library waits for setup, even under -j.

@@ -110,7 +110,9 @@ from_index() {
 	shards
 	sed -n 2p shard-0.csv >>shard-2.csv
 	lt-scan shard-2.csv -o shard-2.index
-	refused "1 duplicate id; to see an id and its two lines, run this again on the predictions" lt-scan shard-?.index
+	refused "shard-2.index: an id is also in shard-0.index (1 duplicate id in all); to see it" lt-scan shard-?.index
+	refused "shard-0.index: 1 duplicate id; to see an id and its two lines, run this again on the predictions" \
+		lt-scan shard-2.csv shard-{0,1}.index
 	refused "first seen at shard-0.csv:2" lt-scan shard-?.csv
 }
 

@@ -134,6 +134,27 @@ static bool holds_rows_again(const struct lt_file *file)
 	return input && !lt_is_stored_index(input);
 }
 
+/* Among a thousand shards, the user must know which to look at. */
+static bool index_has(const struct lt_file *file, GPtrArray *schemes, const struct lt_duplicates *duplicates)
+{
+	g_autoptr(LtInput) input = lt_file_can_reread(file) ? lt_input_open(file, NULL) : NULL;
+	g_autoptr(LtIndex) index = lt_index_new(schemes, NULL);
+	LtIndexer *indexer = lt_indexer_new(index, NULL, true);
+	bool loaded = input && lt_index_load(index, indexer, input, NULL), found = false;
+	lt_indexer_close(indexer);
+	size_t p = lt_partition_of(duplicates->key);
+	if (loaded)
+		(void)lt_index_finish(index, 1);
+	for (size_t at = 0; loaded && !found && at < index->partitions[p].count; at++) {
+		const struct lt_entry *entry = lt_partition_at(&index->partitions[p], at);
+		const struct lt_stream *stream = lt_part_at(index, lt_entry_part(entry))->stream;
+		found = lt_key_equal(lt_entry_key(entry, p), duplicates->key) &&
+		    g_str_equal(stream->schema, duplicates->stream->schema) &&
+		    g_str_equal(stream->source, duplicates->stream->source);
+	}
+	return found;
+}
+
 G_NORETURN static void die_of_duplicates(
     const struct lt_scan *scan, LtIndex *index, const struct lt_duplicates *duplicates)
 {
@@ -145,12 +166,21 @@ G_NORETURN static void die_of_duplicates(
 	const struct lt_reading reading = reading_for(scan);
 	const GPtrArray *files = scan->options->files;
 	const struct lt_file *blamed = files->pdata[0];
+	const char *holder = NULL; /* the first index that has the id */
 	for (guint i = 0; i < files->len; i++) {
-		if (holds_rows_again(files->pdata[i]))
-			lt_visit_table(
-			    files->pdata[i], &reading, &(struct lt_visitor){ find_twice, &search, 1, NULL });
-		else
-			blamed = files->pdata[i];
+		const struct lt_file *file = files->pdata[i];
+		if (holds_rows_again(file)) {
+			lt_visit_table(file, &reading, &(struct lt_visitor){ find_twice, &search, 1, NULL });
+		} else if (!index_has(file, index->schemes, duplicates)) {
+			blamed = lt_file_can_reread(file) ? blamed : file;
+		} else if (holder) {
+			lt_die(
+			    "%s: an id%s is also in %s (%s duplicate id%s in all); to see it and its two lines, run lt-scan on the predictions of these two",
+			    file->name, whose, holder, lt_format_count(duplicates->count).text,
+			    lt_plural(duplicates->count));
+		} else {
+			holder = (blamed = file)->name;
+		}
 	}
 	lt_die(
 	    "%s: %s duplicate id%s%s; to see an id and its two lines, run this again on the predictions as files, not a pipe or an index",

@@ -228,6 +228,32 @@ exports_as_whole() {
 	refused "later.csv:2: manifest lacks the labelled id 'nobody'" export_part --labels later.csv parts/0.csv
 }
 
+@test "each shard's export tells of labels that came after the test, and of tested ones that are missing" {
+	study
+	deal_rows 'NR % 3'
+	awk -F, 'NR == FNR { drawn[$1]; next } FNR == 1 || (FNR > 1900 && !($1 in drawn))' sample.csv truth.csv >later.csv
+	lt-scan --manifest --labels sample.csv --labels later.csv parts/*.index -o manifest
+	run -0 export_part --check --labels later.csv parts/0.csv -o export.csv
+	contains "$output" "people labelled more items after contract 'selective_risk' was tested"
+	contains "${output//,/}" " x $(jq '.metrics.delivered_by_source | add' result.jsonl) / A"
+	sed -i 100d sample.csv
+	run -1 export_part --check parts/0.csv -o export.csv
+	contains "$output" "some of the labels that contract 'selective_risk' tested are missing"
+}
+
+@test "shapes are exported by shard, and one that moved is caught, though no index holds it" {
+	mkdir parts
+	seq 600 | awk '{ printf "{\"id\":%d,\"label\":[{\"label\":\"a\",\"polygon\":[[0,0],[%d,0],[9,9]]}]}\n", $1, $1 + 5 >("parts/" $1 % 2 ".jsonl") }'
+	cat parts/?.jsonl >truth.jsonl
+	lt-sample -n 100 --answers truth.jsonl truth.jsonl -o sample.csv
+	scan_parts jsonl --labels sample.csv
+	lt-certify --error 0.1 --labels sample.csv parts/*.index -o result.jsonl
+	exports_as_whole
+	same "$(grep -c '"status":"accepted"' joined)" 500
+	sed -i '7s/9,9/9,8/' parts/0.jsonl
+	refused "parts/0.jsonl: this is not one of the shards" export_part parts/0.jsonl
+}
+
 @test "a manifest and an index cannot pass for each other" {
 	study
 	deal_rows 'NR % 3'

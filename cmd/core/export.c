@@ -254,13 +254,20 @@ static void export_shard(struct export_job *job, struct lt_file *file)
 	lt_scan_clear(&scan);
 }
 
+static size_t count_outside(const LtPeople *people)
+{
+	size_t outside = 0;
+	for (guint i = 0; i < people->items->len; i++)
+		outside += lt_people_item(people, i)->outside;
+	return outside;
+}
+
 /* Items that were labelled outside the sample may have been the errors, and the test was run without them. */
 static void require_outside_labels(const struct lt_delivery *delivery)
 {
 	const json_t *result = delivery->permit->result;
-	size_t tested_without = lt_get_count(lt_result_sample(result), "outside"), outside = 0;
-	for (guint i = 0; i < delivery->people->items->len; i++)
-		outside += lt_people_item(delivery->people, i)->outside;
+	size_t tested_without = lt_get_count(lt_result_sample(result), "outside"),
+	       outside = count_outside(delivery->people);
 	if (delivery->permit->certified && !delivery->permit->blocker && outside < tested_without)
 		lt_die(
 		    "contract %s was tested without %s items that people had labelled, so its rule does not cover them; give the same --labels as to lt-certify",
@@ -276,6 +283,13 @@ static bool lacks_tested_labels(const struct lt_delivery *delivery)
 	return permit->certified &&
 	    (delivery->accepted > lt_result_delivered(permit->result) ||
 	        drawn != lt_draws_digest(delivery->people, lt_get_count(sample, "last_draw")));
+}
+
+static bool has_later_labels(const struct lt_delivery *delivery)
+{
+	const json_t *sample = lt_result_sample(delivery->permit->result);
+	return delivery->people->last_draw > lt_get_count(sample, "last_draw") ||
+	    count_outside(delivery->people) > lt_get_count(sample, "outside");
 }
 
 /* Says what a person must know: that the certificate does not describe this export as it stands. */
@@ -295,6 +309,11 @@ static void compare_with_result(const struct lt_delivery *delivery, const char *
 		lt_warn(
 		    "some of the labels that contract %s tested are missing, so machine labels that people found wrong may be accepted; give the same --labels as to lt-certify",
 		    contract);
+	else if (!is_whole && permit->certified && has_later_labels(delivery))
+		lt_warn(
+		    "people labelled more items after contract %s was tested; if all shards together accept A labels, the bound on those is %s x %s / A",
+		    contract, lt_format_term(lt_get_number(permit->result, "error")).text,
+		    lt_format_count(tested).text);
 	else if (is_whole && permit->certified && accepted < tested && accepted > 0)
 		lt_warn(
 		    "people labelled %s accepted items after contract %s was tested; the bound on the %s that remain is %s",

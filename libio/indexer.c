@@ -132,8 +132,9 @@ static inline void append(LtIndexer *indexer, size_t partition, struct lt_entry 
 
 void lt_indexer_append(LtIndexer *indexer, size_t partition, const struct lt_entry *entry)
 {
-	append(indexer, partition,
-	    (struct lt_entry){ entry->hash, entry->confidence, entry->label, entry->tag });
+	if (indexer->entries)
+		append(indexer, partition,
+		    (struct lt_entry){ entry->hash, entry->confidence, entry->label, entry->tag });
 }
 
 static inline struct stream_state *state_of(LtIndexer *indexer, struct lt_stream *stream)

@@ -41,7 +41,7 @@ static void add_shard(struct reduction *reduction, const struct lt_options *opti
 	struct lt_options alone = *options;
 	alone.files = files;
 	g_autoptr(LtIndex) shard = lt_index_new(options->schemes, NULL);
-	struct lt_scan scan = { .options = &alone };
+	struct lt_scan scan = { .options = &alone, .tally_only = reduction->cascades->len == 0 };
 	lt_scan(&scan, shard);
 	lt_scan_clear(&scan);
 	lt_manifest_list(reduction->whole, shard);

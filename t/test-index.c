@@ -414,12 +414,13 @@ static void test_about(void)
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	struct corpus corpus = random_corpus(random, 10);
 	g_autoptr(LtIndex) index = scan(&corpus, 0, corpus.rows->len, 1);
-	g_autoptr(GString) plain = finish_and_store(index, 1);
+	(void)lt_index_finish(index, 1);
+	((struct lt_stream *)index->streams->pdata[0])->has_fields = true;
+	g_autoptr(GString) plain = store(index);
 	((struct lt_stream *)index->streams->pdata[1])->respelled = true;
 	g_autoptr(GString) still_plain = store(index);
 	g_assert_true(g_string_equal(still_plain, plain));
 
-	((struct lt_stream *)index->streams->pdata[0])->has_fields = true;
 	index->about = json_pack("{s:[s, f]}", "files", "a.csv", 0.1 + 0.2);
 	g_autoptr(GString) stored = store(index);
 	g_autoptr(LtIndex) mapped = map(corpus.schemes, "group", lt_text_in(stored), true);

@@ -23,7 +23,7 @@ static bool index_row(void *data, size_t thread, const struct lt_row *row, GStri
 	if (!row || !lt_indexer_add(pass->indexers[thread], row, &prediction, error))
 		return false;
 	if (prediction.part->code >= pass->parts)
-		return lt_row_fail(row, error, "%s", changed);
+		return lt_row_fail(row, error, "%s", scan->misfit ? scan->misfit : changed);
 	bool wanted = scan->visit && (prediction.part->stream->scheme || scan->visits_other_schemas);
 	return !wanted || scan->visit(scan->data, thread, row, &prediction, out, error);
 }
@@ -47,7 +47,7 @@ static void read_file(struct pass *pass, const struct lt_file *file, bool is_fir
 	struct lt_scan *scan = pass->scan;
 	g_autoptr(LtInput) input = LT_TRY(lt_input_open(file, &error));
 	if (lt_is_stored_index(input)) {
-		if (scan->visit || scan->needs_rows)
+		if ((scan->visit && !scan->takes_indexes) || scan->needs_rows)
 			lt_die("%s: this is an index, which does not hold the rows; give the predictions",
 			    file->name);
 		LT_TRY(lt_index_load(pass->index, pass->indexers[0], input, &error));
@@ -134,6 +134,27 @@ static bool holds_rows_again(const struct lt_file *file)
 	return input && !lt_is_stored_index(input);
 }
 
+/* Among a thousand shards, the user must know which to look at. */
+static bool index_has(const struct lt_file *file, GPtrArray *schemes, const struct lt_duplicates *duplicates)
+{
+	g_autoptr(LtInput) input = lt_file_can_reread(file) ? lt_input_open(file, NULL) : NULL;
+	g_autoptr(LtIndex) index = lt_index_new(schemes, NULL);
+	LtIndexer *indexer = lt_indexer_new(index, NULL, true);
+	bool loaded = input && lt_index_load(index, indexer, input, NULL), found = false;
+	lt_indexer_close(indexer);
+	size_t p = lt_partition_of(duplicates->key);
+	if (loaded)
+		(void)lt_index_finish(index, 1);
+	for (size_t at = 0; loaded && !found && at < index->partitions[p].count; at++) {
+		const struct lt_entry *entry = lt_partition_at(&index->partitions[p], at);
+		const struct lt_stream *stream = lt_part_at(index, lt_entry_part(entry))->stream;
+		found = lt_key_equal(lt_entry_key(entry, p), duplicates->key) &&
+		    g_str_equal(stream->schema, duplicates->stream->schema) &&
+		    g_str_equal(stream->source, duplicates->stream->source);
+	}
+	return found;
+}
+
 G_NORETURN static void die_of_duplicates(
     const struct lt_scan *scan, LtIndex *index, const struct lt_duplicates *duplicates)
 {
@@ -145,12 +166,21 @@ G_NORETURN static void die_of_duplicates(
 	const struct lt_reading reading = reading_for(scan);
 	const GPtrArray *files = scan->options->files;
 	const struct lt_file *blamed = files->pdata[0];
+	const char *holder = NULL; /* the first index that has the id */
 	for (guint i = 0; i < files->len; i++) {
-		if (holds_rows_again(files->pdata[i]))
-			lt_visit_table(
-			    files->pdata[i], &reading, &(struct lt_visitor){ find_twice, &search, 1, NULL });
-		else
-			blamed = files->pdata[i];
+		const struct lt_file *file = files->pdata[i];
+		if (holds_rows_again(file)) {
+			lt_visit_table(file, &reading, &(struct lt_visitor){ find_twice, &search, 1, NULL });
+		} else if (!index_has(file, index->schemes, duplicates)) {
+			blamed = lt_file_can_reread(file) ? blamed : file;
+		} else if (holder) {
+			lt_die(
+			    "%s: an id%s is also in %s (%s duplicate id%s in all); to see it and its two lines, run lt-scan on the predictions of these two",
+			    file->name, whose, holder, lt_format_count(duplicates->count).text,
+			    lt_plural(duplicates->count));
+		} else {
+			holder = (blamed = file)->name;
+		}
 	}
 	lt_die(
 	    "%s: %s duplicate id%s%s; to see an id and its two lines, run this again on the predictions as files, not a pipe or an index",

@@ -40,6 +40,7 @@ struct lt_checked {
 	double pi; /* its inclusion probability; any one value if the draws are uniform */
 	const struct lt_answer *answers; /* one per tier */
 	const bool *wrong;               /* one per tier */
+	size_t draw; /* its place in the random order, from 1; read only by a test after a pilot */
 };
 
 struct lt_sample {

@@ -68,7 +68,7 @@ static void draw_sample(struct stage *stage)
 		bool is_dev = plan->contract.method == LT_SPLIT &&
 		    lt_random_uniform(&stage->random) < plan->dev_fraction;
 		stage->draws[drawn] = (struct lt_checked){ is_dev ? LT_DEV : LT_CERT, false, 1,
-			stage->answers + item * tiers, stage->wrong + drawn * tiers };
+			stage->answers + item * tiers, stage->wrong + drawn * tiers, drawn + 1 };
 		drawn++;
 	}
 }

@@ -6,6 +6,7 @@
 #include "libstat/memory.h"
 #include "libstat/order.h"
 #include "libstat/settest.h"
+#include "libstat/tails.h"
 #include "libstat/uniform.h"
 
 struct class_size {
@@ -131,10 +132,28 @@ bool lt_count_corpus(const struct lt_trial *trial)
 	return true;
 }
 
-static void count_item(struct lt_set *set, enum lt_use use, bool wrong)
+static void add_count(struct lt_count *sum, struct lt_count more)
 {
+	sum->n += more.n;
+	sum->errors += more.errors;
+}
+
+void lt_count_item(
+    const struct lt_trial *trial, struct lt_set *set, const struct lt_checked *item, size_t tier)
+{
+	enum lt_use use = item->use;
+	/* An error among top-ups is one fewer among the delivered, so a skipped one must count as right. */
+	bool wrong = item->wrong[tier] && !(item->gap && use == LT_EXTRA);
 	*(use == LT_CERT ? &set->n : use == LT_DEV ? &set->dev : &set->extra) += 1;
 	*(use == LT_CERT ? &set->errors : use == LT_DEV ? &set->dev_errors : &set->extra_errors) += wrong;
+	if (use != LT_CERT || trial->contract->staging.pilot == 0)
+		return;
+	if (item->draw <= trial->scouts)
+		add_count(&set->stages.scouts, (struct lt_count){ 1, wrong });
+	if (item->draw <= trial->contract->staging.pilot)
+		add_count(&set->stages.pilot, (struct lt_count){ 1, wrong });
+	if (wrong && item->draw > set->last_error)
+		set->last_error = item->draw;
 }
 
 /* The strictest set that holds this confidence, or the lane's count if none does. */
@@ -154,6 +173,9 @@ static void add_counts(struct lt_set *set, const struct lt_set *stricter)
 	set->dev_errors += stricter->dev_errors;
 	set->extra += stricter->extra;
 	set->extra_errors += stricter->extra_errors;
+	add_count(&set->stages.scouts, stricter->stages.scouts);
+	add_count(&set->stages.pilot, stricter->stages.pilot);
+	set->last_error = stricter->last_error > set->last_error ? stricter->last_error : set->last_error;
 }
 
 static void count_party(const struct lt_trial *trial, size_t party)
@@ -167,11 +189,8 @@ static void count_party(const struct lt_trial *trial, size_t party)
 			continue;
 		struct lt_lane *lane = &verdict->lanes[l];
 		size_t s = first_holding(lane, item->answers[trial->tier].confidence);
-		/* An error among top-ups is one fewer among the delivered, so a skipped one must count as
-		 * right. */
-		bool wrong = item->wrong[trial->tier] && !(item->gap && item->use == LT_EXTRA);
 		if (s < lane->count)
-			count_item(&lt_party_sets(lane, party)[s], item->use, wrong);
+			lt_count_item(trial, &lt_party_sets(lane, party)[s], item, trial->tier);
 	}
 	for (size_t l = trial->first_lane; l < verdict->lane_count; l++) {
 		const struct lt_lane *lane = &verdict->lanes[l];
@@ -181,27 +200,49 @@ static void count_party(const struct lt_trial *trial, size_t party)
 	}
 }
 
-bool lt_count_sample(const struct lt_trial *trial)
+void lt_copy_sets_to_partners(const struct lt_trial *trial)
 {
 	const struct lt_verdict *verdict = trial->verdict;
 	for (size_t party = 1; party < lt_parties(trial); party++)
 		for (size_t l = trial->first_lane; l < verdict->lane_count; l++)
 			memcpy(lt_party_sets(&verdict->lanes[l], party), verdict->lanes[l].sets,
 			    verdict->lanes[l].count * sizeof(struct lt_set));
+}
+
+bool lt_count_sample(const struct lt_trial *trial)
+{
+	lt_copy_sets_to_partners(trial);
 	for (size_t party = 0; party < lt_parties(trial); party++)
 		count_party(trial, party);
 	return !trial->unequal || lt_mark_unequal_sets(trial);
 }
 
-static double p_value(const struct lt_set *set, size_t errors, size_t lost, double error)
+static struct lt_evidence evidence_of(const struct lt_set *set, size_t lost)
 {
-	const struct lt_evidence evidence = { .items = set->items - set->dev,
+	return (struct lt_evidence){ .items = set->items - set->dev,
 		.n = set->n,
-		.errors = errors,
+		.errors = set->errors,
 		.extra = set->extra,
 		.extra_errors = set->extra_errors,
 		.lost = lost };
-	return set->unequal ? 1 : lt_set_p_value(&evidence, error);
+}
+
+static double p_value(const struct lt_set *set, size_t lost, double error)
+{
+	const struct lt_evidence evidence = evidence_of(set, lost);
+	if (set->unequal)
+		return 1;
+	return set->stages.horizon ? lt_two_stage_p_value(&evidence, &set->stages, error)
+	                           : lt_set_p_value(&evidence, error);
+}
+
+double lt_set_upper(const struct lt_set *set, size_t lost, double level)
+{
+	const struct lt_evidence evidence = evidence_of(set, lost);
+	if (set->unequal)
+		return NAN;
+	return set->stages.horizon ? lt_two_stage_upper(&evidence, &set->stages, level)
+	                           : lt_binom_upper(set->errors + lost, set->n + lost, level);
 }
 
 bool lt_test_set(const struct lt_trial *trial, struct lt_lane *lane, size_t s, double level)
@@ -215,7 +256,7 @@ bool lt_test_set(const struct lt_trial *trial, struct lt_lane *lane, size_t s, d
 		struct lt_set *seen = &lt_party_sets(lane, party)[s];
 		seen->unequal = set->unequal;
 		seen->level = lt_party_level(trial, party, level);
-		seen->p = p_value(seen, seen->errors, trial->sample->lost, lt_party(trial, party).error);
+		seen->p = p_value(seen, trial->sample->lost, lt_party(trial, party).error);
 		seen->passed = seen->p <= seen->level;
 		passed = passed && seen->passed;
 	}
@@ -226,13 +267,18 @@ bool lt_test_set(const struct lt_trial *trial, struct lt_lane *lane, size_t s, d
 /* Gaps are taken as right too: which draws people skip says something of which are wrong. */
 static bool could_pass(const struct lt_set *set, double error)
 {
-	return set->level > 0 && p_value(set, 0, 0, error) <= set->level;
+	struct lt_set flawless = *set;
+	flawless.errors = 0;
+	return set->level > 0 && p_value(&flawless, 0, error) <= set->level;
 }
 
 /* Cert's marks steer a walk only once it has come to a set that could pass. Before that every test fails
  * whatever they are, so they cannot change whether it comes to one. */
 bool lt_verdict_ran(const struct lt_risk_contract *contract, const struct lt_verdict *verdict)
 {
+	/* A pilot's labels are part of the test that follows it. */
+	if (contract->staging.planned > 0)
+		return true;
 	for (size_t l = 0; l < verdict->lane_count; l++) {
 		const struct lt_lane *lane = &verdict->lanes[l];
 		for (size_t s = 0; s < lane->count; s++) {
@@ -250,8 +296,12 @@ bool lt_verdict_ran(const struct lt_risk_contract *contract, const struct lt_ver
 void lt_choose_set(const struct lt_trial *trial, struct lt_lane *lane, const struct lt_set *set, bool accepts)
 {
 	lane->chosen = set;
-	*lt_rule_gate(&trial->verdict->rule, lane->tier, lane->label) =
-	    (struct lt_gate){ set->threshold, accepts };
+	for (size_t tier = 0; tier < trial->corpus->tiers; tier++) {
+		const struct lt_set *part = lt_chosen_part(trial->verdict, lane, tier);
+		if (part)
+			*lt_rule_gate(&trial->verdict->rule, tier, lane->label) =
+			    (struct lt_gate){ part->threshold, accepts };
+	}
 }
 
 double lt_expected_p_value(const struct lt_trial *trial, const struct lt_set *set, double draws, double rate)

@@ -20,8 +20,9 @@ struct lt_trial {
 	 * lt_party_level scales the parts, so they round alike whichever contract is run. */
 	double least_alpha, level;
 	bool skips_outlook;
-	size_t cert, dev; /* draws, gaps included */
-	bool unequal;     /* whether the draws differ in pi */
+	size_t cert, dev;         /* draws, gaps included */
+	size_t last_draw, scouts; /* for a test after a pilot */
+	bool unequal;             /* whether the draws differ in pi */
 	/* The tier whose lanes were opened last: they are lanes[first_lane ..], and lane_of maps a class to
 	 * one. */
 	size_t tier, first_lane;
@@ -78,10 +79,15 @@ bool lt_open_lanes(struct lt_trial *trial, size_t tier, double level, size_t max
 bool lt_count_corpus(const struct lt_trial *trial);
 bool lt_count_sample(const struct lt_trial *trial);
 
+/* The steps of lt_count_sample, for sets that are not nested in one tier. */
+void lt_copy_sets_to_partners(const struct lt_trial *trial);
+void lt_count_item(
+    const struct lt_trial *trial, struct lt_set *set, const struct lt_checked *item, size_t tier);
+
 /* Tests a lane's set s for every party, records the outcome in it, and returns whether it passed. */
 bool lt_test_set(const struct lt_trial *trial, struct lt_lane *lane, size_t s, double level);
 
-/* Makes a set the lane's gate. */
+/* Makes a set the lane's gate, or its parts their tiers' gates. */
 void lt_choose_set(
     const struct lt_trial *trial, struct lt_lane *lane, const struct lt_set *set, bool accepts);
 

@@ -17,6 +17,7 @@ struct bucket {
 };
 
 struct histogram {
+	size_t steps;
 	unsigned bits;   /* an octave has 2^bits buckets */
 	size_t per_lane; /* buckets, most confident first */
 	struct bucket *buckets;
@@ -75,10 +76,10 @@ static size_t lane_size(const struct bucket *buckets, size_t count)
 }
 
 /* The rank of the first percentile that the `covered` most confident of `items` do not reach. */
-static size_t next_rank(size_t covered, size_t items)
+static size_t next_rank(size_t steps, size_t covered, size_t items)
 {
-	size_t percent = covered * LT_PERCENTILES / items + 1;
-	return (percent * items + LT_PERCENTILES - 1) / LT_PERCENTILES;
+	size_t step = covered * steps / items + 1;
+	return (step * items + steps - 1) / steps;
 }
 
 /* Marks the buckets of one lane that must be collected. Returns the new number of collected values. */
@@ -87,7 +88,8 @@ static size_t mark_buckets(const struct histogram *histogram, size_t first, size
 	const struct bucket *buckets = histogram->buckets + first;
 	size_t items = lane_size(buckets, histogram->per_lane);
 	for (size_t b = 0, above = 0; above < items; above += buckets[b++].items) {
-		if (buckets[b].low < buckets[b].high && next_rank(above, items) <= above + buckets[b].items) {
+		if (buckets[b].low < buckets[b].high &&
+		    next_rank(histogram->steps, above, items) <= above + buckets[b].items) {
 			histogram->cursor[first + b] = collected + 1;
 			collected += buckets[b].items;
 		}
@@ -104,8 +106,9 @@ static void place_thresholds(const struct histogram *histogram, size_t first, st
 		double *values = end ? histogram->values + end - 1 - size : NULL;
 		if (values)
 			qsort(values, size, sizeof *values, lt_descending);
-		for (size_t taken = 0; taken < size && next_rank(above + taken, items) <= above + size;) {
-			taken = values ? next_rank(above + taken, items) - above : size;
+		for (size_t taken = 0;
+		     taken < size && next_rank(histogram->steps, above + taken, items) <= above + size;) {
+			taken = values ? next_rank(histogram->steps, above + taken, items) - above : size;
 			double threshold = values ? values[taken - 1] : buckets[b].low;
 			while (values && taken < size && values[taken] == threshold)
 				taken++;
@@ -115,12 +118,12 @@ static void place_thresholds(const struct histogram *histogram, size_t first, st
 	}
 }
 
-bool lt_percentile_sets(const struct lt_trial *trial)
+bool lt_percentile_sets(const struct lt_trial *trial, size_t steps)
 {
 	size_t lanes = trial->verdict->lane_count - trial->first_lane, items = trial->corpus->items;
 	/* Enough buckets that few values are collected, and few enough to stay in cache. */
 	double wanted = fmin((double)items / 4, fmax(32768, (double)items / 256));
-	struct histogram histogram = { .per_lane = (size_t)2 * OCTAVES };
+	struct histogram histogram = { .steps = steps, .per_lane = (size_t)2 * OCTAVES };
 	for (; (double)(histogram.per_lane * lanes) < wanted; histogram.bits++)
 		histogram.per_lane *= 2;
 

@@ -4,10 +4,8 @@
 
 #include "libstat/lanes.h"
 
-enum { LT_PERCENTILES = 100 };
-
-/* Gives each open lane the distinct thresholds that cover each 1% of it, and the exact size of
+/* Gives each open lane the distinct thresholds that cover it in so many equal steps, and the exact size of
  * each set. False if memory ran out. */
-bool lt_percentile_sets(const struct lt_trial *trial);
+bool lt_percentile_sets(const struct lt_trial *trial, size_t steps);
 
 #endif

@@ -1,5 +1,5 @@
 /* The pooled method. Its candidates come from confidences alone, so every label tests. They are
- * walked from strict to lenient in Wiens's fallback procedure, from three entry points.
+ * walked from strict to lenient in Wiens's fallback procedure, from a few entry points.
  *
  * Wiens (2003), Pharmaceutical Statistics 2, 211-215.
  * Angelopoulos, Bates, Candes, Jordan and Lei (2021), "Learn then Test", arXiv:2110.01052. */
@@ -8,17 +8,25 @@
 #include "libstat/lanes.h"
 #include "libstat/percentiles.h"
 #include "libstat/settest.h"
+#include "libstat/staging.h"
 #include "libstat/tails.h"
+#include "libstat/tiers.h"
 
-enum { ENTRIES = 3 };
+/* The test after a pilot is meant to be a study's last, and worth finer steps. */
+enum { STEPS = 100, FINE_STEPS = 400, ENTRIES = 4 };
 
-/* Gives each candidate its share of the level, from the number of draws that each holds. */
+/* Whether a corpus is hopeless must not depend on how little of the level this look has. */
+static const double least_level_to_judge = 0.05;
+
+/* Gives each candidate its share of the level, from the number of draws that each holds. The first entry is
+ * the strictest that could pass with its share, for a corpus of which little is acceptable. */
 static void share_level(
     const double *held, size_t count, double draws, double fewest, double level, double *shares)
 {
-	static const double weights[ENTRIES] = { 0.8, 0.1, 0.1 };
-	double first = fmin(3 * fewest, fmax(draws / 2, 1.2 * fewest));
-	const double needs[ENTRIES] = { first, sqrt(first * draws), INFINITY };
+	static const double weights[ENTRIES] = { 0.4, 0.4, 0.1, 0.1 };
+	double usual = fmin(3 * fewest, fmax(draws / 2, 1.2 * fewest));
+	double strict = fmin(usual, fmax(draws / 10, 1.5 * fewest));
+	const double needs[ENTRIES] = { strict, usual, sqrt(usual * draws), INFINITY };
 	for (size_t s = 0; s < count; s++)
 		shares[s] = 0;
 	for (size_t entry = 0; entry < ENTRIES; entry++) {
@@ -31,10 +39,14 @@ static void share_level(
 
 static void walk(const struct lt_trial *trial, struct lt_lane *lane, double level)
 {
-	double held[LT_PERCENTILES], shares[LT_PERCENTILES] = { 0 }, carried = 0;
+	double held[FINE_STEPS], shares[FINE_STEPS] = { 0 }, carried = 0;
 	for (size_t s = 0; s < lane->count; s++)
 		held[s] = (double)lane->sets[s].n;
-	share_level(held, lane->count, held[lane->count - 1], lt_fewest_for_all(trial, level), level, shares);
+	if (trial->contract->staging.pilot)
+		lt_stage_lane(trial, lane, level, shares);
+	else
+		share_level(
+		    held, lane->count, held[lane->count - 1], lt_fewest_for_all(trial, level), level, shares);
 	for (size_t s = 0; s < lane->count; s++) {
 		carried += shares[s];
 		if (carried > 0 && lt_test_set(trial, lane, s, carried))
@@ -74,7 +86,7 @@ static const struct lt_set *expected_pass(
     const struct lt_trial *trial, const struct lt_lane *lane, const double *rates, size_t draws)
 {
 	const struct lt_corpus *corpus = trial->corpus;
-	double held[LT_PERCENTILES], shares[LT_PERCENTILES];
+	double held[FINE_STEPS], shares[FINE_STEPS];
 	double level =
 	    lt_test_level(trial->contract->alpha, draws, corpus->items) / (double)trial->verdict->lane_count;
 	for (size_t s = 0; s < lane->count; s++)
@@ -91,8 +103,9 @@ static const struct lt_set *expected_pass(
 /* What stands in the way of a lane in which nothing passed. */
 static struct lt_outlook outlook_of(const struct lt_trial *trial, const struct lt_lane *lane, double level)
 {
+	level = fmax(level, least_level_to_judge / (double)trial->verdict->lane_count);
 	double error = trial->contract->error, fewest = lt_fewest_labels(error, level);
-	double rates[LT_PERCENTILES] = { 0 };
+	double rates[FINE_STEPS] = { 0 };
 	size_t judged = first_judged(lane, fewest), at_least = trial->cert + trial->cert / 4 + 1;
 	const struct lt_set *strictest = &lane->sets[judged], *whole = &lane->sets[lane->count - 1];
 	expected_errors(lane, judged, rates);
@@ -138,9 +151,16 @@ bool lt_pooled_walk(const struct lt_trial *trial)
 bool lt_pooled(struct lt_trial *trial)
 {
 	struct lt_verdict *verdict = trial->verdict;
-	if (!lt_open_lanes(trial, 0, trial->level, LT_PERCENTILES) || !lt_percentile_sets(trial) ||
-	    !lt_count_sample(trial))
+	const struct lt_staging *staging = &trial->contract->staging;
+	size_t steps = staging->pilot ? FINE_STEPS : STEPS;
+	trial->scouts = lt_scout_count(trial);
+	bool counted = trial->corpus->tiers > 1 ? lt_cascade_sets(trial, steps)
+	                                        : lt_open_lanes(trial, 0, trial->level, steps) &&
+	        lt_percentile_sets(trial, steps) && lt_count_sample(trial);
+	if (!counted)
 		return false;
+	if (staging->planned && !staging->pilot)
+		verdict->next_draws = lt_draws_after_pilot(trial);
 	if (lt_pooled_walk(trial) || trial->skips_outlook)
 		return true;
 	double level = verdict->level / (double)verdict->lane_count;

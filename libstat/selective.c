@@ -21,10 +21,12 @@ static bool begin(struct lt_trial *trial)
 	for (size_t party = 1; party < lt_parties(trial); party++)
 		trial->least_alpha = fmin(trial->least_alpha, lt_party(trial, party).alpha);
 	trial->level = lt_test_level(trial->least_alpha, sample->count + sample->lost, trial->corpus->items);
-	trial->dev = trial->cert = 0;
+	trial->dev = trial->cert = trial->last_draw = 0;
 	for (size_t i = 0; i < sample->count; i++) {
 		trial->dev += sample->items[i].use == LT_DEV;
 		trial->cert += sample->items[i].use == LT_CERT;
+		if (sample->items[i].use == LT_CERT && sample->items[i].draw > trial->last_draw)
+			trial->last_draw = sample->items[i].draw;
 	}
 	trial->unequal = lt_drawn_unequally(sample);
 	trial->lane_of = LT_NEW(size_t, classes);

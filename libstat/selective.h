@@ -5,6 +5,7 @@
 
 #include "libstat/rule.h"
 #include "libstat/status.h"
+#include "libstat/twostage.h"
 
 enum lt_method { LT_POOLED, LT_SPLIT };
 
@@ -14,16 +15,23 @@ struct lt_partner {
 	const struct lt_sample *sample; /* the same items in the same order; only `wrong` may differ */
 };
 
+/* For the two looks of a pooled study that sizes itself; zero for any other. */
+struct lt_staging {
+	size_t planned; /* the size that suits a usual corpus of so many items */
+	size_t pilot;   /* the draws that the first look had; 0 at that look */
+};
+
 struct lt_risk_contract {
 	double error;
 	double alpha; /* the chance of a false claim that this look may spend */
 	bool per_class;
-	enum lt_method method; /* LT_POOLED takes one tier, and a sample with no LT_DEV items */
+	enum lt_method method; /* LT_POOLED takes no LT_DEV items, and with per_class one tier */
 	/* A set passes only if the test of each of these does too. Whichever of the contracts is run, with
 	 * the others as its partners, the rule is the same; the counts, levels and p-values are its own, and
 	 * so is the outlook if nothing passes. All must be run with one method and one value of per_class. */
 	const struct lt_partner *partners;
 	size_t partner_count;
+	struct lt_staging staging;
 };
 
 /* A candidate: the items of a lane whose confidence reaches a threshold. */
@@ -36,6 +44,8 @@ struct lt_set {
 	bool unequal;               /* drawn with unequal probabilities, so it cannot be tested */
 	double level, p;            /* level is 0 if the walk did not come here */
 	bool passed;                /* the partners' tests too */
+	struct lt_stages stages;    /* its horizon is 0 unless a pilot came first */
+	size_t last_error;          /* the draw of the last LT_CERT error */
 };
 
 /* The items that reach one tier or, with per_class, those of them in one predicted class. */
@@ -47,6 +57,8 @@ struct lt_lane {
 	struct lt_set *sets;
 	size_t count;
 	const struct lt_set *chosen; /* the set of the lane's gate, passed or not; NULL if it has none */
+	/* A pooled cascade has one lane for all tiers. These are each tier's part of each set; else NULL. */
+	struct lt_set *parts;
 };
 
 enum lt_obstacle {
@@ -82,7 +94,15 @@ struct lt_verdict {
 	/* Names what dev chose: equal for two verdicts whose tests start at the same thresholds and have the
 	 * same candidates. 0 for the pooled method. */
 	uint64_t choice;
+	size_t next_draws; /* after a pilot, those in all that the next look should have */
 };
+
+/* The items of a lane's chosen set that a tier answers, or NULL if it has no gate there. */
+const struct lt_set *lt_chosen_part(
+    const struct lt_verdict *verdict, const struct lt_lane *lane, size_t tier);
+
+/* An upper bound on a set's error at a level, by the test that it gets. NaN if it cannot be tested. */
+double lt_set_upper(const struct lt_set *set, size_t lost, double level);
 
 /* False if memory ran out. Either way, release the verdict with lt_verdict_free. */
 bool lt_selective_risk(const struct lt_risk_contract *contract, const struct lt_corpus *corpus,

@@ -11,6 +11,12 @@ struct lt_evidence {
 	size_t lost;                /* skipped draws that may lie in the set; each counts as an error */
 };
 
+/* The most errors that so many items may hold. */
+size_t lt_errors_allowed(size_t items, double error);
+
+/* The fewest errors in the set that would put its delivered items above the target. There must be some. */
+size_t lt_fewest_that_break(const struct lt_evidence *evidence, double error);
+
 /* The larger of the binomial p-value for the set and the hypergeometric one for its delivered items. */
 double lt_set_p_value(const struct lt_evidence *evidence, double error);
 

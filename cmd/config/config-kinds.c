@@ -22,18 +22,17 @@ static void read_per_class(struct lt_contract *contract, struct lt_section entry
 static void check_method(const LtConfig *config, const struct lt_contract *contract, struct lt_section entry)
 {
 	double dev_fraction = config->humans.dev_fraction;
-	bool has_tiers = contract->cascade->len > 1;
+	bool needs_split = contract->per_class && contract->cascade->len > 1;
 	if (dev_fraction == 1)
 		lt_die_at(entry, "kind",
 		    "'dev_fraction: 1' leaves no labels to test selective_risk on; lower it under 'humans'");
-	if (has_tiers && contract->method == LT_POOLED)
+	if (needs_split && contract->method == LT_POOLED)
 		lt_die_at(entry, "method",
-		    "'method: pooled' takes one source, and the cascade has %u; use 'method: split', or a cascade of one",
-		    contract->cascade->len);
-	if (dev_fraction == 0 && (has_tiers || contract->method == LT_SPLIT))
-		lt_die_at(entry, has_tiers ? "kind" : "method",
+		    "'method: pooled' has no rule per class for a cascade; use 'method: split', or drop 'per_class'");
+	if (dev_fraction == 0 && (needs_split || contract->method == LT_SPLIT))
+		lt_die_at(entry, needs_split ? "per_class" : "method",
 		    "%s needs dev labels; set 'dev_fraction' under 'humans' above 0, such as 0.5",
-		    has_tiers ? "a cascade of several sources" : "'method: split'");
+		    needs_split ? "a cascade with a rule per class" : "'method: split'");
 	for (guint i = 0; contract->method != LT_METHOD_BY_LABELS && i < config->contracts->len; i++) {
 		const struct lt_contract *other = &g_array_index(config->contracts, struct lt_contract, i);
 		if (other->method != LT_METHOD_BY_LABELS && other->method != contract->method &&

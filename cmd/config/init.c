@@ -101,14 +101,11 @@ static void append_contracts(GString *out, const GPtrArray *schemas, double erro
 	append_key(out, "  #   schema", schemas->pdata[0]);
 }
 
-static void append_humans(GString *out, bool has_tiers)
+static void append_humans(GString *out)
 {
-	g_string_append(out, "\nhumans:\n");
 	g_string_append(out,
-	    has_tiers
-	        ? "  dev_fraction: 0.5    # the share of labels that choose thresholds; fixed by the first run\n"
-	        : "  dev_fraction: 0    # fixed by the first run; make it 0.5 to tune a prompt or add a cascade\n");
-	g_string_append(out,
+	    "\nhumans:\n"
+	    "  dev_fraction: 0    # fixed by the first run; make it 0.5 to tune a prompt on half of the answers\n"
 	    "  # sample_size: auto\n"
 	    "  # round_size: 1000\n"
 	    "  # audit_rate: 0.02\n"
@@ -168,7 +165,7 @@ void lt_write_first_config(struct lt_options *options, double error, const uint6
 	append_sources(out, sources, predictions);
 	bool has_tiers = append_cascade(out, index, scored, sources);
 	append_contracts(out, scored, error);
-	append_humans(out, has_tiers);
+	append_humans(out);
 
 	lt_put(output, out);
 	refuse_to_replace(options->output); /* the scan may have taken minutes */

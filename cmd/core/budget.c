@@ -113,8 +113,9 @@ json_t *lt_budget_result(const LtSubject *subject, const struct lt_budget *budge
 {
 	const LtJoin *join = subject->join;
 	bool has_labels = join->people->answers->len > 0;
-	enum lt_method method =
-	    has_labels ? lt_choose_method(join, subject->cascade, LT_METHOD_BY_LABELS) : LT_POOLED;
+	enum lt_method method = has_labels
+	    ? lt_choose_method(join, subject->cascade, LT_METHOD_BY_LABELS, budget->per_class)
+	    : LT_POOLED;
 	if (budget->per_class)
 		lt_require_classes(subject->judge);
 	g_autoptr(LtEvidence) evidence = lt_evidence_new(subject->judge, join->people, 0, method == LT_SPLIT);

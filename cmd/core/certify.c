@@ -4,14 +4,14 @@
 #include "libio/pipeline.h"
 #include "libio/report/report.h"
 
-enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted)
+enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted, bool per_class)
 {
 	enum lt_method method = wanted != LT_METHOD_BY_LABELS ? (enum lt_method)wanted
 	    : join->people->has_dev                           ? LT_SPLIT
 	                                                      : LT_POOLED;
-	if (method == LT_POOLED && cascade->tiers > 1)
+	if (method == LT_POOLED && per_class && cascade->tiers > 1)
 		lt_die(
-		    "a cascade is tested by the split method, which needs dev labels; mark them with: lt-split --seed 1 LABELS");
+		    "a cascade with a rule per class is tested by the split method, which needs dev labels; mark them with: lt-split --seed 1 LABELS");
 	if (method == LT_SPLIT && !join->people->has_dev)
 		lt_die("the split method needs dev labels; mark them with: lt-split --seed 1 LABELS");
 
@@ -48,13 +48,14 @@ static void gather(struct member *member, const LtJoin *join, const LtCascade *c
 	member->judge = lt_judge_new(contract->scheme, cascade, join->people);
 	if (per_class)
 		lt_require_classes(member->judge);
-	enum lt_method method = lt_choose_method(join, cascade, wanted);
+	enum lt_method method = lt_choose_method(join, cascade, wanted, per_class);
 	member->evidence = lt_evidence_new(member->judge, join->people, rule->floor, method == LT_SPLIT);
 	member->risk =
 	    (struct lt_risk){ .contract = { .error = contract->error,
 		                  .alpha = rule->alphas ? rule->alphas[place] : 1 - contract->confidence,
 		                  .per_class = per_class,
-		                  .method = method },
+		                  .method = method,
+		                  .staging = rule->staging },
 		    .confidence = contract->confidence,
 		    .logged = rule->alphas != NULL,
 		    .judge = member->judge,
@@ -159,6 +160,7 @@ json_t *lt_certify(const LtJoin *join, struct lt_shared_rule *rule)
 	lt_in_parallel(testing.threads, test_some, &testing);
 	rule->ran = members->ran;
 	rule->choice = members->risk.verdict.choice;
+	rule->next_draws = members->risk.verdict.next_draws;
 	g_autoptr(GPtrArray) doubts = g_ptr_array_new_with_free_func(g_free);
 	lt_end_sample_check(check, doubts);
 

@@ -124,9 +124,11 @@ json_t *lt_hear(const struct lt_docket *docket, const LtJoin *join, struct lt_he
 		                           (const struct lt_contract *const *)docket->contracts->pdata,
 		.count = docket->contracts->len,
 		.alphas = hearing->alphas,
-		.floor = docket->floor };
+		.floor = docket->floor,
+		.staging = hearing->staging };
 	json_t *results = lt_certify(&own, &rule);
 	hearing->ran = rule.ran;
 	hearing->choice = rule.choice;
+	hearing->next_draws = rule.next_draws;
 	return worded_for_user(results);
 }

@@ -27,9 +27,11 @@ GHashTable *lt_groups_for(struct lt_options *options, const struct lt_contract *
 struct lt_hearing {
 	const double *alphas;      /* by contract, for a logged look; else NULL */
 	struct lt_given_rule rule; /* for an estimate on a cascade */
+	struct lt_staging staging;
 	/* What it found. */
-	bool ran;        /* a test could have passed */
-	uint64_t choice; /* of dev, as in struct lt_verdict */
+	bool ran;          /* a test could have passed */
+	uint64_t choice;   /* of dev, as in struct lt_verdict */
+	size_t next_draws; /* that a pilot calls for */
 };
 
 /* A new array, with a result for each contract. */

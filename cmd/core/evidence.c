@@ -116,6 +116,7 @@ static LtEvidence *gather(LtJudge *judge, const LtPeople *people, double floor, 
 			    (struct lt_checked){
 			        .use = use_dev && item->half == LT_DEV_HALF ? LT_DEV : LT_CERT,
 			        .gap = item->standing == LT_GAP,
+			        .draw = item->draw,
 			        .pi = people->numbered || isnan(item->pi) ? 1 : item->pi });
 		} else if (item->all.count > 0) {
 			add_item(evidence, judge, item, (struct lt_checked){ .use = LT_EXTRA, .pi = 1 });

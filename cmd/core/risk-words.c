@@ -65,7 +65,7 @@ static void state_claim(GString *out, const struct lt_risk *risk)
 	g_string_append(out, claim);
 	g_string_append_printf(
 	    out, " The rule covers %s of the corpus", PERCENT(lt_risk_share(risk, accepted.items)));
-	if (verdict->lane_count == 1 && !risk->contract.per_class && verdict->lanes[0].chosen->threshold > 0)
+	if (verdict->rule.tiers == 1 && !risk->contract.per_class && verdict->lanes[0].chosen->threshold > 0)
 		g_string_append_printf(out, ": answers with a confidence of at least %s",
 		    lt_format_number(verdict->lanes[0].chosen->threshold).text);
 	g_string_append_c(out, '.');
@@ -188,6 +188,10 @@ void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
 		g_ptr_array_add(notes,
 		    g_strdup(
 		        "The pooled method tested the dev labels too, so the claim holds only if nothing was tuned on them."));
+	if (risk->contract.method == LT_POOLED && cascade->tiers > 1)
+		g_ptr_array_add(notes,
+		    g_strdup(
+		        "The sources were tested together. The bound and the curve are of all that they accept, and one source's part may be wrong more often."));
 	if (verdict->level < risk->contract.alpha)
 		g_ptr_array_add(notes,
 		    g_strdup("Over half the corpus was sampled, so the level of the tests was halved."));

@@ -5,7 +5,6 @@
 #include "cmd/core/reliability.h"
 #include "libio/number.h"
 #include "libio/result.h"
-#include "libstat/tails.h"
 
 bool lt_lane_accepts(const struct lt_verdict *verdict, const struct lt_lane *lane)
 {
@@ -17,13 +16,15 @@ struct lt_set lt_accepted(const struct lt_verdict *verdict, size_t tier)
 	struct lt_set sum = { 0 };
 	for (const struct lt_lane *lane = verdict->lanes; lane < verdict->lanes + verdict->lane_count;
 	     lane++) {
-		if ((tier != SIZE_MAX && lane->tier != tier) || !lt_lane_accepts(verdict, lane))
+		const struct lt_set *set =
+		    tier == SIZE_MAX ? lane->chosen : lt_chosen_part(verdict, lane, tier);
+		if (!set || !lt_lane_accepts(verdict, lane))
 			continue;
-		sum.items += lane->chosen->items;
-		sum.n += lane->chosen->n;
-		sum.errors += lane->chosen->errors;
-		sum.dev += lane->chosen->dev;
-		sum.extra += lane->chosen->extra;
+		sum.items += set->items;
+		sum.n += set->n;
+		sum.errors += set->errors;
+		sum.dev += set->dev;
+		sum.extra += set->extra;
 	}
 	return sum;
 }
@@ -44,18 +45,31 @@ double lt_risk_share(const struct lt_risk *risk, size_t items)
 	return (double)items / (double)MAX(risk->evidence->corpus.items, 1);
 }
 
-static json_t *describe_set(const struct lt_risk *risk, const struct lt_lane *lane, const struct lt_set *set)
+/* `part` is what a tier has of a set, which is all of it but in a pooled cascade. */
+static json_t *describe_set(const struct lt_risk *risk, const struct lt_lane *lane, const struct lt_set *set,
+    size_t tier, const struct lt_set *part)
 {
 	size_t lost = risk->evidence->sample.lost;
 	double level = set->level > 0 ? set->level : risk->verdict.level;
 	return json_pack("{s:s, s:s?, s:f, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "source",
-	    risk->judge->cascade->names->pdata[lane->tier], "class", lt_lane_class(risk, lane), "threshold",
-	    set->threshold, "n", lt_json_count(set->n + lost), "errors", lt_json_count(set->errors + lost),
-	    "items", lt_json_count(set->items), "coverage", lt_json_figure(lt_risk_share(risk, set->items)),
-	    "upper",
-	    lt_json_figure(set->unequal ? NAN : lt_binom_upper(set->errors + lost, set->n + lost, level)),
-	    "level", lt_json_figure(set->level > 0 ? set->level : NAN), "p",
+	    risk->judge->cascade->names->pdata[tier], "class", lt_lane_class(risk, lane), "threshold",
+	    part->threshold, "n", lt_json_count(part->n + lost), "errors", lt_json_count(part->errors + lost),
+	    "items", lt_json_count(part->items), "coverage", lt_json_figure(lt_risk_share(risk, part->items)),
+	    "upper", lt_json_figure(lt_set_upper(set, lost, level)), "level",
+	    lt_json_figure(set->level > 0 ? set->level : NAN), "p",
 	    lt_json_figure(set->level > 0 ? set->p : NAN), "passed", set->passed);
+}
+
+/* A test after a pilot has more candidates than a curve needs. */
+static void add_to_curve(const struct lt_risk *risk, const struct lt_lane *lane, json_t *curve)
+{
+	size_t stride = risk->contract.staging.pilot ? (lane->count + 99) / 100 : 1;
+	for (size_t s = 0; s < lane->count; s++) {
+		const struct lt_set *set = &lane->sets[s];
+		if ((lane->count - 1 - s) % stride == 0 || set == lane->chosen ||
+		    (set->level > 0 && !set->passed))
+			json_array_append_new(curve, describe_set(risk, lane, set, lane->tier, set));
+	}
 }
 
 static json_t *describe_sample(const LtEvidence *evidence, const LtPeople *people)
@@ -84,11 +98,13 @@ static json_t *metrics_of(const struct lt_risk *risk)
 	}
 	for (const struct lt_lane *lane = verdict->lanes; lane < verdict->lanes + verdict->lane_count;
 	     lane++) {
-		if (lane->chosen)
-			json_array_append_new(lt_lane_accepts(verdict, lane) ? thresholds : failed,
-			    describe_set(risk, lane, lane->chosen));
-		for (size_t s = 0; s < lane->count; s++)
-			json_array_append_new(curve, describe_set(risk, lane, &lane->sets[s]));
+		for (size_t tier = 0; tier < cascade->tiers; tier++) {
+			const struct lt_set *part = lt_chosen_part(verdict, lane, tier);
+			if (part)
+				json_array_append_new(lt_lane_accepts(verdict, lane) ? thresholds : failed,
+				    describe_set(risk, lane, lane->chosen, tier, part));
+		}
+		add_to_curve(risk, lane, curve);
 	}
 	struct lt_set accepted = lt_accepted(verdict, SIZE_MAX);
 	g_autoptr(GPtrArray) untested = lt_untested_classes(risk);

@@ -14,10 +14,12 @@ struct lt_shared_rule {
 	size_t count;
 	const double *alphas; /* the levels of a logged look; NULL if it is not logged */
 	double floor;
+	struct lt_staging staging;
 
 	/* What the test found. */
 	bool ran;
-	uint64_t choice; /* as in struct lt_verdict */
+	uint64_t choice; /* these two as in struct lt_verdict */
+	size_t next_draws;
 };
 
 /* A new array, with a result for each contract. */
@@ -26,7 +28,7 @@ json_t *lt_certify(const LtJoin *join, struct lt_shared_rule *rule);
 json_t *lt_legacy_result(const LtJoin *join, const struct lt_contract *contract);
 
 /* These die unless the labels allow the method, or a rule per class. */
-enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted);
+enum lt_method lt_choose_method(const LtJoin *join, const LtCascade *cascade, size_t wanted, bool per_class);
 void lt_require_classes(const LtJudge *judge);
 
 /* One contract's outcome. */

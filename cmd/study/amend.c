@@ -3,6 +3,7 @@
 #include "cmd/core/permit.h"
 #include "cmd/core/risk.h"
 #include "cmd/study/audits.h"
+#include "cmd/study/history.h"
 #include "cmd/study/view.h"
 #include "libio/report/report.h"
 
@@ -110,7 +111,7 @@ static void state_plan(const struct lt_book *book, const struct lt_findings *fin
 	if (draws == 0)
 		lt_result_restate(result, LT_INSUFFICIENT,
 		    "It waits for people to answer the first %s draws.", COUNT(wanted));
-	else if (lt_member_is(findings->entry, "schedule", "ladder"))
+	else if (lt_has_rungs(lt_schedule_in(findings->entry)))
 		lt_result_restate(result, LT_INSUFFICIENT, "%s The next look is at %s draws.",
 		    lt_get_string(result, "statement"), COUNT(wanted));
 	if (draws == 0 && !json_is_false(json_object_get(json_object_get(result, "projection"), "reachable")))

@@ -97,7 +97,9 @@ json_t *lt_hear_again(
 	for (size_t i = 0; i < count; i++)
 		if (!((alphas[i] = lt_get_number(lt_logged_test(entry, i), "level")) > 0 && alphas[i] < 1))
 			lt_die_of_entry(examination->ground->log, entry);
-	struct lt_hearing hearing = { .alphas = alphas };
+	const json_t *staging = json_object_get(entry, "staging");
+	struct lt_hearing hearing = { .alphas = alphas,
+		.staging = { lt_get_count(staging, "planned"), lt_get_count(staging, "pilot") } };
 	LtPeople *people = lt_view(examination, draws, as_then ? entry : NULL);
 	json_t *results = lt_hear_people(examination, people, &hearing);
 	lt_release_view(examination, people);
@@ -171,6 +173,7 @@ static struct lt_look look_of(const LtExamination *examination, const json_t *en
 	struct lt_look look = { .spent = lt_member_is(entry, "event", "look"),
 		.draws = lt_get_count(entry, "draws"),
 		.rung = lt_rung_in(entry),
+		.next = lt_get_count(json_object_get(entry, "staging"), "next"),
 		.status = LT_MET,
 		.change = change_since(examination, entry) };
 	const json_t *tests = json_object_get(entry, "tests");
@@ -202,7 +205,15 @@ static enum lt_schedule schedule_for(const LtExamination *examination)
 	if (!is_test)
 		return LT_ESTIMATE;
 	/* Only a study fixes the rungs before any label is seen. */
-	return ground->sample == 0 || lt_uses_dev(docket, ground->join.people) ? LT_SERIES : LT_LADDER;
+	if (ground->sample == 0 || lt_uses_dev(docket, ground->join.people))
+		return LT_SERIES;
+	return docket->kind == LT_SELECTIVE_RISK && ground->sizes_itself ? LT_STAGES : LT_LADDER;
+}
+
+static bool wants_planned_size(const struct lt_contract *contract)
+{
+	return contract->kind == LT_DISTRIBUTIONAL ||
+	    (contract->kind == LT_PPI && isnan(contract->max_width));
 }
 
 static void set_goals(const LtExamination *examination, struct lt_situation *situation)
@@ -218,7 +229,10 @@ static void set_goals(const LtExamination *examination, struct lt_situation *sit
 			situation->delta = 1 - contract->confidence;
 		}
 	}
-	if (docket->kind == LT_DISTRIBUTIONAL || (docket->kind == LT_PPI && isnan(first->max_width)))
+	for (guint i = 0; examination->ground->sample > 0 && i < examination->ground->contracts->len; i++)
+		if (wants_planned_size(examination->ground->contracts->pdata[i]))
+			situation->free = situation->planned;
+	if (wants_planned_size(first))
 		situation->least = situation->planned;
 	if (docket->kind == LT_THRESHOLD_LEGACY)
 		situation->least = lt_rung_size(0, situation->planned, situation->items);

@@ -15,6 +15,17 @@ static json_t *untested_items(const LtPeople *people)
 	return keys;
 }
 
+/* What a pilot, or the test after it, needs in its entry; or NULL. */
+static json_t *describe_staging(const LtExamination *examination, const struct lt_hearing *hearing)
+{
+	if (hearing->staging.planned == 0)
+		return NULL;
+	size_t pilot = hearing->staging.pilot;
+	return json_pack("{s:o, s:o}", "planned", lt_json_count(hearing->staging.planned),
+	    pilot ? "pilot" : "next",
+	    lt_json_count(pilot ? pilot : lt_next_after_pilot(&examination->situation, hearing->next_draws)));
+}
+
 /* The body of an entry for a new test. Sets `event`. */
 static json_t *run_test(
     const LtExamination *examination, const struct lt_decision *decision, const char **event)
@@ -32,7 +43,7 @@ static json_t *run_test(
 		alphas[i] = decision->portion * level.share * (1 - lt_docket_at(docket, i)->confidence);
 		looks[i] = level.look;
 	}
-	struct lt_hearing hearing = { .alphas = alphas };
+	struct lt_hearing hearing = { .alphas = alphas, .staging = decision->staging };
 	LtPeople *people = lt_view(examination, draws, NULL);
 	json_auto_t *results = lt_hear_people(examination, people, &hearing);
 	bool is_risk = docket->kind == LT_SELECTIVE_RISK;
@@ -55,9 +66,10 @@ static json_t *run_test(
 		        "result", result));
 	}
 	json_object_update_new(body,
-	    json_pack("{s:s, s:o*, s:o, s:o, s:o*, s:o*, s:o}", "schedule", lt_schedule_names[schedule],
-	        "rung", rung == LT_NO_RUNG ? NULL : lt_json_count(rung), "draws", lt_json_count(draws),
-	        "labels", lt_label_marks(&examination->ground->join, docket, draws), "choice",
+	    json_pack("{s:s, s:o*, s:o*, s:o, s:o, s:o*, s:o*, s:o}", "schedule", lt_schedule_names[schedule],
+	        "staging", describe_staging(examination, &hearing), "rung",
+	        rung == LT_NO_RUNG ? NULL : lt_json_count(rung), "draws", lt_json_count(draws), "labels",
+	        lt_label_marks(&examination->ground->join, docket, draws), "choice",
 	        is_risk ? lt_json_digest(hearing.choice) : NULL, "untested",
 	        lt_has_rule(lt_docket_at(docket, 0)) ? untested_items(people) : NULL, "tests", tests));
 	lt_release_view(examination, people);

@@ -15,6 +15,7 @@ struct lt_ground {
 	const GPtrArray *contracts; /* all of the schema's */
 	size_t sample;              /* its number, from 1; 0 outside a study */
 	struct lt_situation sizes;  /* the occasion, and the numbers of draws */
+	bool sizes_itself;          /* the user has not set the planned size */
 	bool may_test;
 	bool has_other_predictions; /* than the sample before */
 	bool cert_only;             /* for a figure, since the machine may have been tuned on dev */

@@ -2,7 +2,7 @@
 
 #include "cmd/study/terms.h"
 
-const char *const lt_schedule_names[] = { "series", "ladder", "estimate" };
+const char *const lt_schedule_names[] = { "series", "ladder", "stages", "estimate" };
 
 GPtrArray *lt_entries_for(const struct lt_ground *ground, enum lt_kind kind)
 {
@@ -31,14 +31,22 @@ size_t lt_rung_in(const json_t *entry)
 	                                                       : LT_NO_RUNG;
 }
 
+enum lt_schedule lt_schedule_in(const json_t *entry)
+{
+	enum lt_schedule schedule = LT_ESTIMATE;
+	while (schedule > LT_SERIES && !lt_member_is(entry, "schedule", lt_schedule_names[schedule]))
+		schedule--;
+	return schedule;
+}
+
 struct lt_spending lt_spending_of(const GPtrArray *entries, const char *lineage)
 {
 	struct lt_spending spending = { 0 };
 	for (guint i = 0; i < entries->len; i++) {
 		const json_t *entry = entries->pdata[i];
-		bool on_ladder = lt_member_is(entry, "schedule", lt_schedule_names[LT_LADDER]);
+
 		if (lt_member_is(entry, "event", "look") && lt_test_of(entry, lineage))
-			lt_spend(&spending, on_ladder ? LT_LADDER : LT_SERIES, lt_get_count(entry, "sample"),
+			lt_spend(&spending, lt_schedule_in(entry), lt_get_count(entry, "sample"),
 			    lt_rung_in(entry));
 	}
 	return spending;

@@ -20,7 +20,8 @@ struct lt_spending lt_spending_of(const GPtrArray *entries, const char *lineage)
 /* A new array that sums up each look of a lineage. */
 json_t *lt_describe_looks(const GPtrArray *entries, const char *lineage);
 
-/* These two are for an entry. */
+/* These are for an entry. */
+enum lt_schedule lt_schedule_in(const json_t *entry);
 size_t lt_rung_in(const json_t *entry);
 extern const char *const lt_schedule_names[];
 

@@ -155,11 +155,17 @@ static void replay_results(const struct replay *replay)
 	replay->book->violation = recovers ? NULL : replay->book->violation;
 }
 
+static void replay_start(LtStudy *study, const json_t *entry)
+{
+	study->planned = MAX(1, lt_get_count(entry, "planned_size"));
+	study->sizes_itself = json_is_true(json_object_get(entry, "sizes_itself"));
+}
+
 static void replay_entry(LtStudy *study, const json_t *entry)
 {
 	const struct replay replay = { study, entry, lt_book_named(study, lt_get_string(entry, "schema")) };
 	if (lt_member_is(entry, "event", "start"))
-		study->planned = MAX(1, lt_get_count(entry, "planned_size"));
+		replay_start(study, entry);
 	else if (lt_member_is(entry, "event", "round"))
 		replay_round(study, entry);
 	else if (!replay.book)

@@ -70,6 +70,7 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 		.contracts = book->contracts,
 		.sample = book->sample->number,
 		.sizes = sizes,
+		.sizes_itself = study->sizes_itself,
 		.has_other_predictions = lt_member_is(book->sample->entry, "cause", "changed") && !is_past,
 		.cert_only = cert_only,
 		.view = view,

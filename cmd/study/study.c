@@ -123,8 +123,9 @@ static void start(LtStudy *study)
 	    answers_per_draw * (config->humans.uncertain ? 2 : 1), varies);
 	g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, config->seed);
 	lt_record(study, "start",
-	    json_pack("{s:s, s:f, s:o}", "seed", seed, "dev_fraction", config->humans.dev_fraction,
-	        "planned_size", lt_json_count(planned)),
+	    json_pack("{s:s, s:f, s:o, s:b}", "seed", seed, "dev_fraction", config->humans.dev_fraction,
+	        "planned_size", lt_json_count(planned), "sizes_itself",
+	        lt_sizes_itself(config->humans.sample_size, planned, items, error)),
 	    "The study begins, with a planned size of %s.", lt_format_count(planned).text);
 }
 

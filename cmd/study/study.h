@@ -95,7 +95,8 @@ typedef struct lt_study {
 	GPtrArray *books;
 	GPtrArray *rounds; /* their entries */
 	size_t planned;
-	size_t requested; /* answers, in all rounds */
+	bool sizes_itself; /* neither sample_size nor the budget set that */
+	size_t requested;  /* answers, in all rounds */
 } LtStudy;
 
 /* Verifies the log, reads all files, and only then logs what is new: answers, and a fresh sample if one is

@@ -151,10 +151,12 @@ static bool was_tested(
 {
 	const json_t *curve = json_object_get(json_object_get(result, "metrics"), "curve");
 	const struct lt_class *known = lt_cascade_class(cascade, tier, entry->label);
+	/* A pooled cascade's curve bears its last source's thresholds, and no other's is lower. */
+	bool is_joint = lt_member_is(result, "method", lt_method_names[LT_POOLED]);
 	LT_EACH (set, curve) {
 		const char *of_class = json_string_value(json_object_get(set, "class"));
 		if (lt_get_number(set, "level") > 0 &&
-		    lt_member_is(set, "source", cascade->names->pdata[tier]) &&
+		    (is_joint || lt_member_is(set, "source", cascade->names->pdata[tier])) &&
 		    entry->confidence >= lt_get_number(set, "threshold") &&
 		    (!of_class || !known || is_class(of_class, known)))
 			return true;

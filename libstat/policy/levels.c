@@ -2,7 +2,13 @@
 
 #include <math.h>
 
-static const double share_of_others = 0.1;
+static const double shares[][LT_RUNGS + 1] = {
+	[LT_LADDER] = { 0.04, 0.08, 0.72, 0.04, 0.02, [LT_NO_RUNG] = 0.1 },
+	[LT_STAGES] = { [LT_PILOT_RUNG] = 0.005,
+	    [LT_PLANNED_RUNG] = 0.925,
+	    [LT_LAST_RUNG] = 0.02,
+	    [LT_NO_RUNG] = 0.05 },
+};
 
 size_t lt_rung_size(size_t rung, size_t planned, size_t items)
 {
@@ -10,10 +16,9 @@ size_t lt_rung_size(size_t rung, size_t planned, size_t items)
 	return size < items ? size : items;
 }
 
-double lt_rung_share(size_t rung)
+double lt_rung_share(enum lt_schedule schedule, size_t rung)
 {
-	static const double shares[LT_RUNGS] = { 0.04, 0.08, 0.72, 0.04, 0.02 };
-	return shares[rung];
+	return shares[schedule == LT_STAGES ? LT_STAGES : LT_LADDER][rung];
 }
 
 static double term(size_t k)
@@ -29,10 +34,11 @@ struct lt_level lt_spend(struct lt_spending *spending, enum lt_schedule schedule
 		spending->schedule = schedule;
 	if (spending->schedule == LT_SERIES)
 		return (struct lt_level){ spending->looks, term(spending->looks) };
-	if (rung == LT_NO_RUNG || spending->rungs & 1U << rung ||
+	if (rung == LT_NO_RUNG || schedule != spending->schedule || spending->rungs & 1U << rung ||
 	    (spending->rungs && spending->sample != sample))
-		return (struct lt_level){ spending->looks, share_of_others * term(++spending->other_looks) };
+		return (struct lt_level){ spending->looks,
+			lt_rung_share(spending->schedule, LT_NO_RUNG) * term(++spending->other_looks) };
 	spending->rungs |= 1U << rung;
 	spending->sample = sample;
-	return (struct lt_level){ spending->looks, lt_rung_share(rung) };
+	return (struct lt_level){ spending->looks, lt_rung_share(schedule, rung) };
 }

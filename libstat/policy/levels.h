@@ -8,14 +8,22 @@
 enum lt_schedule {
 	LT_SERIES,   /* look k takes 6 / (pi k)^2 */
 	LT_LADDER,   /* looks at sizes that were fixed before any label was seen take nine tenths */
+	LT_STAGES,   /* a pilot, a look at the size that it calls for, and a last one take nineteen twentieths
+	              */
 	LT_ESTIMATE, /* not a test: it spends nothing */
 };
 
-/* The ladder's rungs are at a quarter, half, once, twice and four times the planned size. */
-enum { LT_PLANNED_RUNG = 2, LT_RUNGS = 5, LT_NO_RUNG = LT_RUNGS };
+/* The ladder's rungs are at a quarter, half, once, twice and four times the planned size. Stages take the
+ * places of the first, the middle and the last. */
+enum { LT_PILOT_RUNG = 0, LT_PLANNED_RUNG = 2, LT_LAST_RUNG = 4, LT_RUNGS = 5, LT_NO_RUNG = LT_RUNGS };
+
+static inline bool lt_has_rungs(enum lt_schedule schedule)
+{
+	return schedule == LT_LADDER || schedule == LT_STAGES;
+}
 
 size_t lt_rung_size(size_t rung, size_t planned, size_t items);
-double lt_rung_share(size_t rung);
+double lt_rung_share(enum lt_schedule schedule, size_t rung);
 
 /* What one contract has spent. Start it zeroed. */
 struct lt_spending {

@@ -5,6 +5,9 @@
 
 #define MOST_GROWTH ((size_t)4)
 
+/* With a pilot and a last look, that makes eight rounds of the usual size. */
+#define MOST_AFTER_PILOT ((size_t)6000)
+
 static size_t larger(size_t a, size_t b)
 {
 	return a > b ? a : b;
@@ -23,10 +26,12 @@ static size_t grown(size_t draws)
 
 /* What the looks at the current sample come to. */
 struct past {
-	size_t first;        /* of those that can stand: a look at another cascade ends all before it */
-	size_t latest;       /* of those in which nothing has changed */
-	size_t last_spent;   /* whatever has changed */
-	size_t rung_draws;   /* at the highest rung taken */
+	size_t first;      /* of those that can stand: a look at another cascade ends all before it */
+	size_t latest;     /* of those in which nothing has changed */
+	size_t last_spent; /* whatever has changed */
+	size_t rung_draws; /* at the highest rung taken */
+	unsigned rungs;    /* a bit for each that was taken */
+	const struct lt_look *pilot;
 	bool ladder_is_used; /* on an earlier sample */
 	size_t outdated;
 	bool tried; /* some look has seen the cert labels as they are */
@@ -44,8 +49,12 @@ static struct past review(const struct lt_situation *now)
 			    past.ladder_is_used || (look->spent && look->rung != LT_NO_RUNG);
 			continue;
 		}
-		if (look->rung != LT_NO_RUNG)
+		if (look->rung != LT_NO_RUNG) {
 			past.rung_draws = larger(past.rung_draws, look->draws);
+			past.rungs |= 1U << look->rung;
+		}
+		if (look->next > 0 && !past.pilot)
+			past.pilot = look;
 		if (look->spent)
 			past.last_spent = i;
 		if (look->spent && look->change == LT_OTHER_CASCADE) {
@@ -110,12 +119,29 @@ static void find_standing(const struct lt_situation *now, struct past past, stru
 	decision->standing = now->schedule == LT_ESTIMATE ? past.latest : standing_in_series(now, past);
 	const struct lt_look *look = &now->looks[decision->standing];
 	decision->edited = look->spent && look->edits == LT_MORE_ERRORS;
-	if (now->schedule == LT_LADDER)
+	if (lt_has_rungs(now->schedule))
 		decision->standing = standing_on_ladder(now, past, decision->edited);
 }
 
-static size_t rung_size(const struct lt_situation *now, size_t rung)
+static size_t last_stage(const struct lt_situation *now)
 {
+	size_t pilot = lt_rung_size(LT_PILOT_RUNG, now->planned, now->items);
+	return smaller(lt_rung_size(LT_LAST_RUNG, now->planned, now->items),
+	    larger(now->planned, pilot + MOST_AFTER_PILOT));
+}
+
+size_t lt_next_after_pilot(const struct lt_situation *now, size_t called_for)
+{
+	size_t pilot = lt_rung_size(LT_PILOT_RUNG, now->planned, now->items);
+	return larger(pilot + 1, smaller(larger(called_for, now->free), smaller(last_stage(now), now->most)));
+}
+
+static size_t rung_size(const struct lt_situation *now, struct past past, size_t rung)
+{
+	if (now->schedule == LT_STAGES && rung == LT_PLANNED_RUNG && past.pilot)
+		return past.pilot->next;
+	if (now->schedule == LT_STAGES && rung == LT_LAST_RUNG)
+		return last_stage(now);
 	return lt_rung_size(rung, now->planned, now->items);
 }
 
@@ -123,13 +149,14 @@ static size_t rung_size(const struct lt_situation *now, size_t rung)
 static size_t next_rung(const struct lt_situation *now, struct past past)
 {
 	size_t rung = past.ladder_is_used ? LT_PLANNED_RUNG : 0;
-	while (rung < LT_PLANNED_RUNG &&
-	    (rung_size(now, rung) == rung_size(now, rung + 1) ||
+	while (now->schedule != LT_STAGES && rung < LT_PLANNED_RUNG &&
+	    (rung_size(now, past, rung) == rung_size(now, past, rung + 1) ||
 	        (now->error > 0 &&
-	            (double)rung_size(now, rung) <
-	                lt_fewest_labels(now->error, now->delta * lt_rung_share(rung)))))
+	            (double)rung_size(now, past, rung) <
+	                lt_fewest_labels(now->error, now->delta * lt_rung_share(LT_LADDER, rung)))))
 		rung++;
-	while (rung < LT_RUNGS && rung_size(now, rung) <= past.rung_draws)
+	while (rung < LT_RUNGS &&
+	    (lt_rung_share(now->schedule, rung) == 0 || rung_size(now, past, rung) <= past.rung_draws))
 		rung++;
 	return rung;
 }
@@ -138,16 +165,18 @@ static size_t next_rung(const struct lt_situation *now, struct past past)
 static bool has_stopped(const struct lt_situation *now, struct past past, const struct lt_look *standing)
 {
 	size_t draws = larger(past.rung_draws, standing->draws);
+	bool has_had_best_look = past.pilot ? past.rungs >= 1U << LT_PLANNED_RUNG : draws >= now->planned;
 	return standing->status == LT_MET &&
-	    (draws >= now->planned || (standing->covered > 0 && standing->uncovered < draws));
+	    (has_had_best_look || (standing->covered > 0 && standing->uncovered < draws));
 }
 
 static size_t draws_for_rule(const struct lt_situation *now, struct past past, const struct lt_look *look)
 {
-	if (now->schedule == LT_LADDER) {
+	if (lt_has_rungs(now->schedule)) {
 		size_t rung = next_rung(now, past);
-		return rung == LT_NO_RUNG || (look && has_stopped(now, past, look)) ? 0
-		                                                                    : rung_size(now, rung);
+		return rung == LT_NO_RUNG || (look && has_stopped(now, past, look))
+		    ? 0
+		    : rung_size(now, past, rung);
 	}
 	if (!look || look->draws == 0)
 		return now->opening;
@@ -167,7 +196,7 @@ static size_t draws_for_figure(const struct lt_situation *now, struct past past,
 		past.rung_draws = look ? look->draws : 0;
 	size_t rung = next_rung(now, past);
 	bool in_reach = look && look->needed > 0 && look->needed <= now->most;
-	return rung == LT_NO_RUNG || (rung > LT_PLANNED_RUNG && !in_reach) ? 0 : rung_size(now, rung);
+	return rung == LT_NO_RUNG || (rung > LT_PLANNED_RUNG && !in_reach) ? 0 : rung_size(now, past, rung);
 }
 
 static size_t draws_wanted(
@@ -235,12 +264,16 @@ struct lt_decision lt_decide(const struct lt_situation *now)
 
 	bool is_early = cuts_opening_short(now, decision.draws);
 	decision.portion = is_early ? 0.25 : 1;
-	size_t rung = now->schedule == LT_LADDER ? next_rung(now, past) : LT_NO_RUNG;
+	size_t rung = lt_has_rungs(now->schedule) ? next_rung(now, past) : LT_NO_RUNG;
 	bool has_rule = look && !decision.stale && !decision.edited && has_stopped(now, past, look);
-	if (rung != LT_NO_RUNG && rung_size(now, rung) <= decision.draws && !has_rule) {
+	if (rung != LT_NO_RUNG && rung_size(now, past, rung) <= decision.draws && !has_rule) {
 		decision.test = true;
 		decision.rung = rung;
-		decision.draws = rung_size(now, rung);
+		if (now->schedule == LT_STAGES &&
+		    (rung == LT_PILOT_RUNG || (rung == LT_PLANNED_RUNG && past.pilot)))
+			decision.staging =
+			    (struct lt_staging){ now->planned, past.pilot ? past.pilot->draws : 0 };
+		decision.draws = rung_size(now, past, rung);
 	} else if (now->schedule == LT_ESTIMATE) {
 		decision.test = estimate_is_due(now, look, decision.draws);
 	} else if (look) {
@@ -250,7 +283,7 @@ struct lt_decision lt_decide(const struct lt_situation *now)
 		/* A contract always has a result. Before its first planned look, that of no labels, which is
 		 * free. */
 		decision.test = true;
-		if ((now->schedule == LT_LADDER || is_early) && now->occasion == LT_WHEN_DUE &&
+		if ((lt_has_rungs(now->schedule) || is_early) && now->occasion == LT_WHEN_DUE &&
 		    past.last_spent == LT_NO_LOOK)
 			decision.draws = 0;
 	}

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "libstat/policy/levels.h"
-#include "libstat/status.h"
+#include "libstat/selective.h"
 
 /* What has changed since a look, if anything. Of several changes, the last in this list counts. */
 enum lt_change {
@@ -26,6 +26,7 @@ struct lt_look {
 	size_t draws, rung;
 	enum lt_status status;
 	size_t needed;             /* the draws that it projected; 0 if none */
+	size_t next;               /* the draws that a pilot called for */
 	size_t covered, uncovered; /* the items under its rule, and the others; both 0 if it has no rule */
 	enum lt_change change;
 	/* These three matter only if nothing has changed. */
@@ -51,6 +52,7 @@ struct lt_situation {
 	size_t edited_at; /* that were ready when an edit first added errors to the last look */
 	size_t opening;   /* that a series starts with */
 	size_t least;     /* that are wanted whatever the results */
+	size_t free;      /* that other contracts want whatever theirs */
 
 	/* For selective_risk, the strictest target and its chance of a false claim; else 0. */
 	double error, delta;
@@ -66,10 +68,14 @@ struct lt_decision {
 
 	bool test; /* now, on the first `draws` */
 	size_t draws, rung;
+	struct lt_staging staging;
 	double portion; /* of its look's share that the test may use */
 
 	size_t wanted; /* draws in all, for the planner */
 };
+
+/* The draws that a pilot's look logs as `next`, given those that its labels call for. */
+size_t lt_next_after_pilot(const struct lt_situation *now, size_t called_for);
 
 /* After a test, add its look and ask again: several may be due. */
 struct lt_decision lt_decide(const struct lt_situation *now);

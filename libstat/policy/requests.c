@@ -14,6 +14,12 @@ size_t lt_plan_size(
 	return (size_t)fmax(1, fmin(fmin((double)size, (double)items), affordable));
 }
 
+bool lt_sizes_itself(size_t chosen, size_t planned, size_t items, double error)
+{
+	return chosen == 0 && !isnan(error) && planned == lt_planned_size(items, error) &&
+	    planned < items / 2;
+}
+
 struct lt_overlap lt_overlap_for(struct lt_overlap configured, size_t panel)
 {
 	if (panel == 0)

@@ -33,8 +33,9 @@ def certify(sets: list[tuple[float, int]], checked: list[tuple[float, bool]]) ->
     held = [[wrong for confidence, wrong in checked if confidence >= threshold] for threshold, _ in sets]
     fewest = ceil(log(level) / log1p(-ERROR))
     first = min(3 * fewest, max(len(checked) / 2, 1.2 * fewest))
+    strict = min(first, max(len(checked) / 10, 1.5 * fewest))
     shares = [0.0] * len(sets)
-    for needed, weight in ((first, 0.8), (sqrt(first * len(checked)), 0.1), (float("inf"), 0.1)):
+    for needed, weight in ((strict, 0.4), (first, 0.4), (sqrt(first * len(checked)), 0.1), (float("inf"), 0.1)):
         shares[next((s for s, labels in enumerate(held) if len(labels) >= needed), -1)] += weight * level
 
     thresholds, delivered, carried = [], 0, 0.0

@@ -68,13 +68,15 @@ static double level_of(const struct course *course, struct lt_spending *spending
 	return course->habit->without == NO_LEVELS ? SIM_ALPHA : share * SIM_ALPHA;
 }
 
-static void test(struct course *course, size_t draws, size_t rung)
+static void test(struct course *course)
 {
+	size_t draws = course->decision.draws, rung = course->decision.rung;
 	struct lt_spending spending = course->spending;
 	const struct lt_corpus corpus = world_corpus(course->world);
 	const struct lt_risk_contract contract = { .error = course->design->error,
 		.alpha = level_of(course, &spending, rung),
-		.method = course->design->method };
+		.method = course->design->method,
+		.staging = course->decision.staging };
 	struct lt_verdict verdict;
 	g_assert_true(lt_selective_risk(&contract, &corpus,
 	    &(struct lt_sample){ .items = course->draws.checked, .count = draws }, &verdict));
@@ -86,6 +88,7 @@ static void test(struct course *course, size_t draws, size_t rung)
 		.rung = rung,
 		.status = verdict.outlook.status,
 		.needed = verdict.outlook.labels_needed,
+		.next = verdict.next_draws ? lt_next_after_pilot(&course->now, verdict.next_draws) : 0,
 		.covered = covered,
 		.uncovered = met ? corpus.items - covered : 0 };
 	course->gates[place] = verdict.rule.gates[0];
@@ -131,7 +134,7 @@ static void run(struct course *course, enum lt_occasion occasion)
 		course->decision = lt_decide(&course->now);
 		if (!course->decision.test)
 			break;
-		test(course, course->decision.draws, course->decision.rung);
+		test(course);
 	}
 	score(course);
 }
@@ -259,9 +262,13 @@ struct course_outcome course_play(
 	g_assert(world->tiers == 1);
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 	struct course course = { .design = design, .habit = habit, .random = random, .models = 1 };
-	course.now = (struct lt_situation){ .schedule = design->method == LT_POOLED ? LT_LADDER : LT_SERIES,
+	size_t planned = lt_plan_size(design->draws, world->items, design->error, SIZE_MAX, 1, false);
+	bool sizes_itself = lt_sizes_itself(design->draws, planned, world->items, design->error);
+	course.now = (struct lt_situation){ .schedule = design->method == LT_SPLIT ? LT_SERIES
+		    : sizes_itself                                                 ? LT_STAGES
+		                                                                   : LT_LADDER,
 		.looks = course.looks,
-		.planned = lt_plan_size(design->draws, world->items, design->error, SIZE_MAX, 1, false),
+		.planned = planned,
 		.error = design->error,
 		.delta = SIM_ALPHA };
 	begin_sample(&course, world);

@@ -6,6 +6,7 @@ static void ask(struct study *study, GRand *random, size_t item, enum lt_use use
 {
 	const struct design *design = &study->design;
 	struct lt_checked checked = world_check(study->world, item, use);
+	checked.draw = study->sample.count + 1;
 	checked.pi = design->omission == OMIT_PI ? 1 : pi;
 	double draw_skips = checked.wrong[0] ? design->skip_wrong : design->skip_right;
 	checked.gap = g_rand_double(random) < (use == LT_EXTRA ? design->top_up_skips : draw_skips);

@@ -101,11 +101,13 @@ project() {
 	holds 'says("tied on 1 item,")' 'says("1 skipped draw")'
 }
 
-@test "a cascade needs a split" {
+@test "a cascade is projected by either method, but per class only with a split" {
 	corpus
 	two_sources
 	draw 300 --source small
-	refused "lt-split" project --human-labels 1000 --cascade small,large
+	refused "lt-split" project --human-labels 1000 --cascade small,large --per-class
+	project --human-labels 1000 --cascade small,large
+	holds '.status == "met" and .metrics.targets[5].coverage > 0.9'
 	lt-split sample.csv -o sample.csv
 	project --human-labels 1000 --cascade small,large
 	holds '.status == "met" and .metrics.targets[5].coverage > 0.9'

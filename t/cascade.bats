@@ -77,10 +77,10 @@ two_sources() {
 	refused "sample.csv:9: column 'split' is missing" certify --error 0.1
 }
 
-@test "two sources need --source or --cascade, and a cascade needs a split" {
+@test "two sources need --source or --cascade, and a cascade per class needs a split" {
 	two_sources
 	refused "2 sources, 'large' and 'small'" certify --error 0.1
-	refused "lt-split" certify --error 0.1 --cascade small,large
+	refused "lt-split" certify --error 0.1 --cascade small,large --per-class
 	refused "no rows have the source 'huge'" certify --error 0.1 --source huge
 	refused "not both" certify --error 0.1 --source small --cascade small,large
 }

@@ -123,7 +123,7 @@ with_errors() {
 
 @test "the pooled rule leaves the machine's bad fifth to people" {
 	corpus
-	draw 400
+	draw 900
 	certify --error 0.05
 	holds '.status == "met"' '.metrics.coverage | . > 0.75 and . < 0.9' '.metrics.curve | length == 100'
 	deliver

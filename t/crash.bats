@@ -120,7 +120,7 @@ kill_at_random() {
 
 # failed_writes: the kinds of file that the messages in `failures` name.
 failed_writes() {
-	sed -E 's/^lt-[a-z-]*: (disk\/)?s\/([^:]*): (No space left on device|File too large)$/\2/; s/-[0-9a-f]+\././' failures |
+	sed -E 's/^lt-[a-z-]*: (disk\/)?s\/([^:]*): (No space left on device; make room, and run this again|File too large)$/\2/; s/-[0-9a-f]+\././' failures |
 		sort -u | xargs
 }
 

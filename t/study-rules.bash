@@ -109,6 +109,11 @@ rounds() {
 	jq -rs 'map(select(.round) | .asks | map("\(.purpose)=\(.rows | length)") | join("+")) | join(" ")' s/looks.log
 }
 
+# called_for: the draws that the pilot's entry gives the main look.
+called_for() {
+	jq -e '.staging.next // empty' s/looks.log
+}
+
 # finish [PROGRAM]: answers and runs until no round is open.
 finish() {
 	for _ in {1..20}; do

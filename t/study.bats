@@ -46,7 +46,7 @@ claim_is_true() {
 	claim_is_true
 	# 0.6 * 25000^(2/3) * 0.05^(-1/3) = 1392.48
 	holds '.method == "pooled"' '.study.planned_size == 1392' '.audits | .status == "holds" and .audits > 0'
-	spent 348:0.04 696:0.08 1392:0.72
+	spent 348:0.005 "$(called_for):0.925"
 }
 
 @test "snli: a cascade with a dev split, an estimate and a budget" {

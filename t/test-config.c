@@ -205,9 +205,10 @@ static const struct fault {
 	{ RADIO TWO RISK, "3: there are 2 sources, 'a' and 'b'; *'cascade'" },
 	{ RADIO TWO RISK "cascade: [a, bb]\n", "4: the source 'bb' is not in 'sources'; the nearest is 'b'" },
 	{ RADIO TWO RISK "cascade: [a, a]\n", "4: 'cascade' names 'a' twice" },
-	{ RADIO TWO RISK "cascade: [a, b]\nhumans: {dev_fraction: 0}\n",
-	    "3: a cascade of several sources needs dev" },
-	{ RADIO TWO RISK_WITH("method: pooled") "cascade: [a, b]\n", "3: 'method: pooled' takes one source" },
+	{ RADIO TWO RISK_WITH("per_class: true") "cascade: [a, b]\nhumans: {dev_fraction: 0}\n",
+	    "3: a cascade with a rule per class needs dev" },
+	{ RADIO TWO RISK_WITH("method: pooled, per_class: true") "cascade: [a, b]\n",
+	    "3: 'method: pooled' has no rule per class" },
 	{ RADIO ONE RISK_WITH("method: split") "humans: {dev_fraction: 0}\n",
 	    "3: 'method: split' needs dev" },
 	{ VALID "humans: {dev_fraction: 1}\n", "3: 'dev_fraction: 1' leaves no labels" },
@@ -254,7 +255,7 @@ static void test_fault(const void *data)
 static const LtConfig *init(const char *predictions, const char *path, struct lt_naming naming)
 {
 	g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)lt_file_free),
-	                     schemes = g_ptr_array_new();
+	                     schemes = g_ptr_array_new(), cascade = g_ptr_array_new();
 	g_autoptr(LtScheme) scheme = lt_scheme_new(NULL);
 	g_ptr_array_add(files, lt_file_new(predictions));
 	g_ptr_array_add(schemes, scheme);
@@ -262,6 +263,7 @@ static const LtConfig *init(const char *predictions, const char *path, struct lt
 		.output = (char *)path,
 		.naming = naming,
 		.threads = 1,
+		.cascade = cascade,
 		.scheme = scheme,
 		.schemes = schemes };
 	lt_write_first_config(&options, 0.05, &(uint64_t){ UINT64_MAX });
@@ -300,7 +302,7 @@ static void test_init_awkward_names(void)
 	assert_strings(schema_at(config, 0)->cascade, "null");
 	g_assert_cmpstr(contract_at(config, 1)->id, ==, "accuracy-a: #b");
 	assert_strings(contract_at(config, 1)->cascade, "*c|null");
-	g_assert_cmpfloat(config->humans.dev_fraction, ==, 0.5);
+	g_assert_cmpfloat(config->humans.dev_fraction, ==, 0);
 	assert_paths(config, "*c", "odd [dir]/s t/../*p: #1\".csv");
 }
 

@@ -4,18 +4,11 @@
 /* The threshold that the walk should end on. */
 static double walked(const Worked *worked, const struct lt_lane *lane, double level)
 {
-	double n = (double)brute_set(worked, lane, 0).n, fewest = brute_fewest(level);
-	double first = fmin(3 * fewest, fmax(n / 2, 1.2 * fewest)), held = 0, threshold = INFINITY;
-	bool entered[2] = { false, false };
+	double held = 0, threshold = INFINITY;
 	for (size_t s = 0; s < lane->count; s++) {
 		struct lt_set set = brute_set(worked, lane, lane->sets[s].threshold);
-		bool whole = s + 1 == lane->count;
-		const bool enters[2] = { whole || (double)set.n >= first,
-			whole || (double)set.n >= sqrt(first * n) };
-		held += level *
-		    (0.8 * (enters[0] && !entered[0]) + 0.1 * (enters[1] && !entered[1]) + 0.1 * whole);
-		entered[0] = enters[0];
-		entered[1] = enters[1];
+		g_assert_cmpuint(lane->sets[s].n, ==, set.n);
+		held += level * brute_entering(lane, s, brute_fewest(level));
 		if (held > 0 && brute_passes(&set, held))
 			threshold = set.threshold;
 		else
@@ -47,16 +40,17 @@ static void test_walk_by_brute_force(void)
 	g_assert_true(met > rounds / 5 && met < rounds * 4 / 5);
 }
 
-/* Of 600 draws, the entry points hold 66, 199 and all. The first passes and hands 0.08 on, which the next
- * set loses. The second entry starts again with 0.01, and the whole corpus gets that and its own 0.01. */
+/* Of 600 draws, the entry points hold 60, 66, 199 and all. The first passes and hands 0.04 on to the second,
+ * whose 0.08 the next set loses. The third starts again with 0.01, and the whole corpus gets that and its own
+ * 0.01. */
 static void test_level_is_handed_on_or_lost(void)
 {
 	g_autoptr(Worked) worked = WORKED({ 0.9, 6500, .cert = 65 }, { 0.8, 1500, .cert = 1 },
 	    { 0.7, 2000, .cert = 8, .errors = 8 }, { 0.6, 12000, .cert = 124 }, { 0.5, 2000, .cert = 1 },
 	    { 0.4, 36000, .cert = 401, .errors = 60 });
 	const struct lt_verdict *verdict = certify(worked, LT_POOLED, false);
-	const double levels[] = { 0, 0.08, 0.08, 0, 0.01, 0.02 };
-	const bool passed[] = { false, true, false, false, true, false };
+	const double levels[] = { 0.04, 0.08, 0.08, 0, 0.01, 0.02 };
+	const bool passed[] = { true, true, false, false, true, false };
 	g_assert_cmpuint(verdict->lanes[0].count, ==, G_N_ELEMENTS(levels));
 	for (size_t s = 0; s < G_N_ELEMENTS(levels); s++) {
 		g_assert_cmpfloat_with_epsilon(verdict->lanes[0].sets[s].level, levels[s], 1e-15);

@@ -92,8 +92,12 @@ static void run(Group *group)
 			const struct party *other = &group->parties[(own + p) % group->count];
 			partners[p - 1] = (struct lt_partner){ other->error, other->alpha, &other->sample };
 		}
-		const struct lt_risk_contract contract = { party->error, party->alpha, group->per_class,
-			group->method, partners, group->count - 1 };
+		const struct lt_risk_contract contract = { .error = party->error,
+			.alpha = party->alpha,
+			.per_class = group->per_class,
+			.method = group->method,
+			.partners = partners,
+			.partner_count = group->count - 1 };
 		lt_verdict_free(&party->verdict);
 		g_assert_true(
 		    lt_selective_risk(&contract, &group->worked->corpus, &party->sample, &party->verdict));
@@ -151,16 +155,8 @@ static struct lt_gate pooled_gate(Group *group, size_t l)
 	const struct lt_lane *lane = &verdict->lanes[l];
 	struct lt_gate gate = { INFINITY, false };
 	double share = 1 / (double)verdict->lane_count, fewest = largest_fewest(group, share), held = 0;
-	double n = lane->count ? (double)lane->sets[lane->count - 1].n : 0;
-	double first = fmin(3 * fewest, fmax(n / 2, 1.2 * fewest));
-	double needs[] = { first, sqrt(first * n), INFINITY }, weights[] = { 0.8, 0.1, 0.1 };
 	for (size_t s = 0; s < lane->count; s++) {
-		for (size_t entry = 0; entry < G_N_ELEMENTS(needs); entry++) {
-			if (s + 1 == lane->count || (double)lane->sets[s].n >= needs[entry]) {
-				held += weights[entry] * share;
-				weights[entry] = 0;
-			}
-		}
+		held += share * brute_entering(lane, s, fewest);
 		if (held > 0 && all_pass(group, l, s, held))
 			gate = (struct lt_gate){ lane->sets[s].threshold, true };
 		else

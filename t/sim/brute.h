@@ -51,6 +51,21 @@ static inline double brute_fewest(double level)
 	return ceil(log(level) / log(0.9));
 }
 
+/* The share of a lane's level that enters the pooled walk at its set s. */
+static inline double brute_entering(const struct lt_lane *lane, size_t s, double fewest)
+{
+	double n = (double)lane->sets[lane->count - 1].n, share = 0;
+	double usual = fmin(3 * fewest, fmax(n / 2, 1.2 * fewest));
+	const double needs[] = { fmin(usual, fmax(n / 10, 1.5 * fewest)), usual, sqrt(usual * n), INFINITY },
+	             weights[] = { 0.4, 0.4, 0.1, 0.1 };
+	for (size_t entry = 0; entry < G_N_ELEMENTS(needs); entry++) {
+		bool has_entered = s > 0 && (double)lane->sets[s - 1].n >= needs[entry];
+		if (!has_entered && (s + 1 == lane->count || (double)lane->sets[s].n >= needs[entry]))
+			share += weights[entry];
+	}
+	return share;
+}
+
 static inline double brute_level(const Worked *worked)
 {
 	return 2 * worked->sample.count > worked->corpus.items ? 0.05 : 0.1;

@@ -58,20 +58,18 @@ static void append_sources(GString *out, const GPtrArray *sources, const char *p
 	}
 }
 
-/* Whether some schema has several tiers. */
-static bool append_cascade(
+static void append_cascade(
     GString *out, const LtIndex *index, const GPtrArray *schemas, const GPtrArray *sources)
 {
 	if (sources->len == 1)
-		return false;
+		return;
 	g_string_append(
 	    out, "\n# These are in the order of their names. Put the cheapest source first.\ncascade:");
 	g_autoptr(GString) by_schema = g_string_new("\n");
-	bool are_alike = true, has_tiers = false;
+	bool are_alike = true;
 	for (guint i = 0; i < schemas->len; i++) {
 		g_autoptr(GPtrArray) tiers = lt_sources_of(index, schemas->pdata[i]);
 		are_alike = are_alike && tiers->len == sources->len;
-		has_tiers = has_tiers || tiers->len > 1;
 		g_string_append(by_schema, "  ");
 		lt_yaml_append_text(by_schema, schemas->pdata[i]);
 		g_string_append(by_schema, ": ");
@@ -80,7 +78,6 @@ static bool append_cascade(
 	g_string_append(out, are_alike ? " " : by_schema->str);
 	if (are_alike)
 		lt_append_names(out, sources);
-	return has_tiers;
 }
 
 static void append_contracts(GString *out, const GPtrArray *schemas, double error)
@@ -163,7 +160,7 @@ void lt_write_first_config(struct lt_options *options, double error, const uint6
 		    "%s: no labels are classes, numbers, sets of classes, shapes or traces, and only those can be scored",
 		    lt_first_name(options->files));
 	append_sources(out, sources, predictions);
-	bool has_tiers = append_cascade(out, index, scored, sources);
+	append_cascade(out, index, scored, sources);
 	append_contracts(out, scored, error);
 	append_humans(out);
 

@@ -4,7 +4,7 @@
 #include "libstat/policy/looks.h"
 #include "libstat/policy/requests.h"
 #include "libstat/tails.h"
-#include "t/sim/synthetic.h"
+#include "t/sim/scenario.h"
 
 enum { BATCH = 20, ROUND_SIZE = 1000, MODELS = 6, MOST_LOOKS = 256, MOST_SAMPLES = MODELS + 2 };
 
@@ -23,13 +23,13 @@ struct course {
 	struct lt_decision decision;
 	struct lt_spending spending;
 	struct lt_look looks[MOST_LOOKS];
-	struct lt_gate gates[MOST_LOOKS];
+	struct lt_rule rules[MOST_LOOKS];
 	struct course_outcome outcome;
 };
 
 static size_t item_drawn(const struct course *course, size_t draw)
 {
-	return (size_t)(course->draws.checked[draw].answers - course->world->answers);
+	return (size_t)(course->draws.checked[draw].answers - course->world->answers) / course->world->tiers;
 }
 
 static void outdate_looks(struct course *course, enum lt_change change)
@@ -54,9 +54,9 @@ static void begin_sample(struct course *course, const struct world *from)
 	now->ready = now->answered = now->requested = 0;
 	now->most = lt_rung_size(LT_RUNGS - 1, now->planned, now->items);
 	now->opening = opens_small ? MIN(now->planned, LT_OPENING_DRAWS) : now->planned;
-	course->draws =
-	    study_draw(rest, &(struct design){ .method = course->design->method, .draws = now->most },
-	        g_rand_int(course->random));
+	struct design design = *course->design;
+	design.draws = now->most;
+	course->draws = study_draw(rest, &design, g_rand_int(course->random));
 }
 
 static double level_of(const struct course *course, struct lt_spending *spending, size_t rung)
@@ -75,13 +75,16 @@ static void test(struct course *course)
 	const struct lt_corpus corpus = world_corpus(course->world);
 	const struct lt_risk_contract contract = { .error = course->design->error,
 		.alpha = level_of(course, &spending, rung),
+		.per_class = course->design->per_class,
 		.method = course->design->method,
 		.staging = course->decision.staging };
 	struct lt_verdict verdict;
 	g_assert_true(lt_selective_risk(&contract, &corpus,
 	    &(struct lt_sample){ .items = course->draws.checked, .count = draws }, &verdict));
 	bool ran = lt_verdict_ran(&contract, &verdict), met = verdict.outlook.status == LT_MET;
-	size_t covered = met ? verdict.lanes[0].chosen->items : 0, place = course->now.count++;
+	size_t covered = 0, place = course->now.count++;
+	for (const struct lt_lane *lane = verdict.lanes; lane < verdict.lanes + verdict.lane_count; lane++)
+		covered += lane->chosen && lane->chosen->passed ? lane->chosen->items : 0;
 	g_assert(place < MOST_LOOKS);
 	course->looks[place] = (struct lt_look){ .spent = ran,
 		.draws = draws,
@@ -91,7 +94,8 @@ static void test(struct course *course)
 		.next = verdict.next_draws ? lt_next_after_pilot(&course->now, verdict.next_draws) : 0,
 		.covered = covered,
 		.uncovered = met ? corpus.items - covered : 0 };
-	course->gates[place] = verdict.rule.gates[0];
+	course->rules[place] = verdict.rule;
+	verdict.rule.gates = NULL;
 	course->spending = ran ? spending : course->spending;
 	lt_verdict_free(&verdict);
 }
@@ -102,11 +106,13 @@ static bool is_met(const struct course *course)
 	return standing != LT_NO_LOOK && !course->decision.stale && course->looks[standing].status == LT_MET;
 }
 
-/* Under a contract that is met. */
-static bool is_delivered(const struct course *course, size_t item)
+/* Under a contract that is met: whether the label that an item is delivered with is wrong, or NULL. */
+static const bool *delivery_of(const struct course *course, size_t item)
 {
-	return !course->world->marked[item] &
-	    (course->world->answers[item].confidence >= course->gates[course->decision.standing].threshold);
+	const struct world *world = course->world;
+	size_t tier =
+	    accepting_tier(&course->rules[course->decision.standing], &world->answers[item * world->tiers]);
+	return world->marked[item] || tier == world->tiers ? NULL : &world->wrong[item * world->tiers + tier];
 }
 
 static void score(struct course *course)
@@ -116,8 +122,9 @@ static void score(struct course *course)
 		return;
 	size_t delivered = 0, wrong = 0;
 	for (size_t i = 0; i < course->world->items; i++) {
-		delivered += is_delivered(course, i);
-		wrong += is_delivered(course, i) & course->world->wrong[i];
+		const bool *is_wrong = delivery_of(course, i);
+		delivered += is_wrong != NULL;
+		wrong += is_wrong && *is_wrong;
 	}
 	course->outcome.met = true;
 	course->outcome.delivered = delivered;
@@ -187,13 +194,13 @@ static void audit(struct course *course)
 	g_autofree size_t *items = g_new0(size_t, world->items);
 	size_t delivered = 0;
 	for (size_t i = 0; i < world->items; i++)
-		if (is_delivered(course, i))
+		if (delivery_of(course, i))
 			items[delivered++] = i;
 	size_t count = MIN((size_t)ceil(audit_rate * (double)delivered), LT_AUDITS_A_ROUND);
 	shuffle_front(course->random, items, delivered, count);
 	bool wrong[LT_AUDITS_A_ROUND] = { false };
 	for (size_t i = 0; i < count; i++) {
-		wrong[i] = world->wrong[items[i]];
+		wrong[i] = *delivery_of(course, items[i]);
 		world->marked[items[i]] = true;
 	}
 	course->audited = true;
@@ -259,7 +266,7 @@ static bool advance(struct course *course)
 struct course_outcome course_play(
     const struct world *world, const struct design *design, const struct habit *habit, guint32 seed)
 {
-	g_assert(world->tiers == 1);
+	g_assert(world->tiers == 1 || habit->retrying == NEVER_RETRIES);
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 	struct course course = { .design = design, .habit = habit, .random = random, .models = 1 };
 	size_t planned = lt_plan_size(design->draws, world->items, design->error, SIZE_MAX, 1, false);
@@ -277,6 +284,32 @@ struct course_outcome course_play(
 		continue;
 	study_free(&course.draws);
 	world_free(course.world);
+	for (size_t i = 0; i < course.now.count; i++)
+		lt_rule_free(&course.rules[i]);
 	course.outcome.looks = course.spending.looks;
 	return course.outcome;
+}
+
+void course_judge(const struct world *world, const struct design *design, const struct habit *habit,
+    size_t studies, double met_at_least)
+{
+	size_t met = 0, violated = 0, false_claims = 0, looks = 0, answers = 0;
+	for (size_t i = 0; i < studies; i++) {
+		struct course_outcome outcome = course_play(world, design, habit, study_seed(i));
+		met += outcome.met;
+		violated += outcome.violated;
+		false_claims += outcome.false_claim;
+		looks += outcome.looks;
+		answers += outcome.answers;
+	}
+	print_row(
+	    "%zu studies | %4.1f looks | %4zu answers | met %5.1f%% | violated %3.1f%% | false claims %4.1f%%",
+	    studies, (double)looks / (double)studies, answers / studies, percent(met, studies),
+	    percent(violated, studies), percent(false_claims, studies));
+
+	bool exceeds = plainly_above(false_claims, studies, SIM_ALPHA);
+	if (exceeds != (habit->without != ALL_SAFEGUARDS))
+		g_test_fail_printf(exceeds ? "false claims exceed the level" : "the excess went unnoticed");
+	if (plainly_below(met, studies, met_at_least))
+		g_test_fail_printf("too few studies were met");
 }

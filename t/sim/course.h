@@ -43,8 +43,14 @@ struct course_outcome {
 	size_t delivered; /* machine labels, in the end */
 };
 
-/* Of the design this takes the method, the error, and as `draws` the planned size, which is 0 for auto. */
+/* Of the design this takes the method, the error, per_class, the skips, and as `draws` the planned size,
+ * which is 0 for auto. */
 struct course_outcome course_play(
     const struct world *world, const struct design *design, const struct habit *habit, guint32 seed);
+
+/* Plays so many, and prints a row. False claims must stay within SIM_ALPHA or, if the habit is without a
+ * safeguard, exceed it. */
+void course_judge(const struct world *world, const struct design *design, const struct habit *habit,
+    size_t studies, double met_at_least);
 
 #endif

@@ -13,10 +13,15 @@ struct job {
 	scenario_test *test;
 };
 
+bool sim_is_full(void)
+{
+	return g_strcmp0(g_getenv("LT_SIM"), "full") == 0;
+}
+
 size_t study_count(const struct scenario *scenario)
 {
 	size_t short_studies = scenario->short_studies ? scenario->short_studies : SHORT_STUDIES;
-	return g_strcmp0(g_getenv("LT_SIM"), "full") == 0 ? MAX(FULL_STUDIES, short_studies) : short_studies;
+	return sim_is_full() ? MAX(FULL_STUDIES, short_studies) : short_studies;
 }
 
 guint32 study_seed(size_t study)

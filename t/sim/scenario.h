@@ -29,6 +29,7 @@ typedef void scenario_test(const struct scenario *scenario, struct world *world,
 void add_scenario_tests(
     const char *group, const struct scenario *scenarios, size_t count, scenario_test *test);
 
+bool sim_is_full(void);
 size_t study_count(const struct scenario *scenario);
 
 /* A seed that follows from the running test's name. */

@@ -179,7 +179,7 @@ static bool bootstrap_covers(struct lt_gauge *gauge, const struct panel *panel, 
 static void test_coverage(const void *data)
 {
 	const struct panel *panel = data;
-	bool full = g_strcmp0(g_getenv("LT_SIM"), "full") == 0;
+	bool full = sim_is_full();
 	g_autofree struct population *population = g_new(struct population, 1);
 	populate(population, panel);
 	double truth[FIGURES], width = 0, error = 0;

@@ -58,8 +58,7 @@ struct verdicts {
 
 static struct verdicts count_verdicts(const struct panel *panel, double lead, double alpha)
 {
-	struct verdicts verdicts = { g_strcmp0(g_getenv("LT_SIM"), "full") == 0 ? FULL_PANELS : SHORT_PANELS,
-		0, 0 };
+	struct verdicts verdicts = { sim_is_full() ? FULL_PANELS : SHORT_PANELS, 0, 0 };
 	g_autoptr(GRand) random = g_rand_new_with_seed(study_seed(0));
 	for (size_t i = 0; i < verdicts.panels; i++) {
 		struct lt_rival rivals[MAX_PEOPLE];

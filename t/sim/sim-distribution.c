@@ -55,7 +55,7 @@ static size_t draw(const struct distances *kind, struct lt_random *random, doubl
 static void test_boundary(const void *data)
 {
 	const struct distances *kind = data;
-	size_t samples = g_strcmp0(g_getenv("LT_SIM"), "full") == 0 ? FULL_SAMPLES : SHORT_SAMPLES;
+	size_t samples = sim_is_full() ? FULL_SAMPLES : SHORT_SAMPLES;
 	size_t met = 0, infeasible = 0, met_by_bootstrap = 0, met_with_room = 0;
 	double truth = (1 - kind->far_share) * kind->near / 2 + kind->far_share * (1 + kind->far) / 2;
 	struct lt_random random = { study_seed(0) };

@@ -105,7 +105,7 @@ static void judge_pilots(
 static void test_misses(const struct scenario *scenario, struct world *world, const struct design *design)
 {
 	(void)scenario;
-	bool is_full = g_strcmp0(g_getenv("LT_SIM"), "full") == 0;
+	bool is_full = sim_is_full();
 	struct record record = { is_full ? FULL_PILOTS : SHORT_PILOTS,
 		.studies = is_full ? FULL_STUDIES : SHORT_STUDIES };
 	shuffle(world);

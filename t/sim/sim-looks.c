@@ -1,5 +1,6 @@
 /* False claims over whole studies whose user peeks, retries prompts, or rechecks only disagreements.
- * A pooled study climbs the ladder, and a split one takes the series. */
+ * A pooled study climbs the ladder if its size is given and else takes stages, and a split one takes the
+ * series. */
 #include "t/sim/course.h"
 #include "t/sim/scenario.h"
 
@@ -67,11 +68,6 @@ static const struct user {
 };
 /* clang-format on */
 
-static bool is_full(void)
-{
-	return g_strcmp0(g_getenv("LT_SIM"), "full") == 0;
-}
-
 static const struct user *user_under_test(void)
 {
 	g_auto(GStrv) parts = g_strsplit(g_test_get_path(), "/", -1);
@@ -84,26 +80,8 @@ static const struct user *user_under_test(void)
 static void test_courses(const struct scenario *scenario, struct world *world, const struct design *design)
 {
 	const struct user *user = user_under_test();
-	size_t studies = MAX(is_full() ? FULL_STUDIES : SHORT_STUDIES, user->shows_excess_in);
-	size_t met = 0, violated = 0, false_claims = 0, looks = 0, answers = 0;
-	for (size_t i = 0; i < studies; i++) {
-		struct course_outcome outcome = course_play(world, design, &user->habit, study_seed(i));
-		met += outcome.met;
-		violated += outcome.violated;
-		false_claims += outcome.false_claim;
-		looks += outcome.looks;
-		answers += outcome.answers;
-	}
-	print_row(
-	    "%zu studies | %4.1f looks | %4zu answers | met %5.1f%% | violated %3.1f%% | false claims %4.1f%%",
-	    studies, (double)looks / (double)studies, answers / studies, percent(met, studies),
-	    percent(violated, studies), percent(false_claims, studies));
-
-	bool exceeds = plainly_above(false_claims, studies, SIM_ALPHA);
-	if (exceeds != (user->shows_excess_in > 0))
-		g_test_fail_printf(exceeds ? "false claims exceed the level" : "the excess went unnoticed");
-	if (plainly_below(met, studies, scenario->met_at_least))
-		g_test_fail_printf("too few studies were met");
+	size_t studies = MAX(sim_is_full() ? FULL_STUDIES : SHORT_STUDIES, user->shows_excess_in);
+	course_judge(world, design, &user->habit, studies, scenario->met_at_least);
 }
 
 int main(int argc, char **argv)
@@ -111,7 +89,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_set_nonfatal_assertions();
 	for (const struct user *user = users; user < users + G_N_ELEMENTS(users); user++)
-		if (is_full() || user->shows_excess_in <= FULL_STUDIES)
+		if (sim_is_full() || user->shows_excess_in <= FULL_STUDIES)
 			add_scenario_tests(user->name, user->scenarios, user->count, test_courses);
 	return g_test_run();
 }

@@ -196,7 +196,7 @@ static void test_coverage(const void *data)
 		return;
 	struct target targets[MAX_TARGETS];
 	size_t count = list_targets(job->survey, population, targets);
-	size_t draws = g_strcmp0(g_getenv("LT_SIM"), "full") == 0 ? FULL_DRAWS : SHORT_DRAWS;
+	size_t draws = sim_is_full() ? FULL_DRAWS : SHORT_DRAWS;
 	struct sampler sampler = sampler_new(population, job->sampling, job->labels);
 	g_autofree bool *skipped = g_new0(bool, population->items);
 	g_autoptr(GRand) random = g_rand_new_with_seed(study_seed(0));

@@ -30,12 +30,12 @@ static const struct scenario scenarios[] = {
 	{ "mmlu-gpt-4o", .dataset = { .folder = "mmlu-9llms", .cascade = "gpt-4o" },
 	    .design = { .error = 0.1, .draws = 600 }, .met_at_least = 0.5 },
 	{ "snli-cascade", .dataset = { .folder = "snli", .cascade = SNLI_CASCADE },
-	    .design = { .error = 0.05, .draws = 1200 }, .methods = SPLIT_ONLY, .met_at_least = 0.5 },
+	    .design = { .error = 0.05, .draws = 1200 }, .met_at_least = 0.5 },
 	{ "snli-cascade-per-class", .dataset = { .folder = "snli", .cascade = SNLI_CASCADE },
 	    .design = { .error = 0.1, .draws = 2000, .per_class = true }, .methods = SPLIT_ONLY,
 	    .met_at_least = 0.5 },
 	{ "mmlu-cascade", .dataset = { .folder = "mmlu-9llms", .cascade = MMLU_CASCADE },
-	    .design = { .error = 0.15, .draws = 800 }, .methods = SPLIT_ONLY, .met_at_least = 0.5 },
+	    .design = { .error = 0.15, .draws = 800 }, .met_at_least = 0.5 },
 };
 
 static const struct scenario imagenet = { "imagenet", .dataset = { .folder = "imagenet" },
@@ -61,11 +61,40 @@ static void test_coverage(const struct scenario *scenario, struct world *world, 
 	g_assert_cmpfloat_with_epsilon(high, 0.75, 0.025);
 }
 
+static const struct scenario cascades[] = {
+	{ "mmlu", .dataset = { .folder = "mmlu-9llms", .cascade = "llama3.1-8b,gpt-4o-mini,gpt-4o" },
+	    .design = { .error = 0.1, .draws = 600 }, .methods = POOLED_ONLY },
+	{ "snli", .dataset = { .folder = "snli", .cascade = SNLI_CASCADE },
+	    .design = { .error = 0.05, .draws = 600 }, .methods = POOLED_ONLY },
+	{ "mmlu-llamas", .dataset = { .folder = "mmlu-9llms", .cascade = MMLU_CASCADE },
+	    .design = { .error = 0.1, .draws = 600 }, .methods = POOLED_ONLY },
+};
+
+/* A cascade is worth having only if it loses little coverage, and saves calls to its last source. */
+static void test_cascade(const struct scenario *scenario, struct world *world, const struct design *design)
+{
+	g_autoptr(World) last = real_world(
+	    &(struct dataset){ scenario->dataset.folder, strrchr(scenario->dataset.cascade, ',') + 1, 0 });
+	size_t studies = study_count(scenario);
+	double together = 0, cheaper = 0, alone = 0;
+	for (size_t i = 0; i < studies; i++) {
+		struct outcome outcome = study_play(world, design, study_seed(i));
+		together += outcome.coverage / (double)studies;
+		cheaper += outcome.by_cheaper_tiers / (double)studies;
+		alone += study_play(last, design, study_seed(i)).coverage / (double)studies;
+	}
+	print_row("%zu studies | coverage %.3f, of which cheaper tiers %.3f | last source alone %.3f",
+	    studies, together, cheaper, alone);
+	g_assert_cmpfloat(together, >=, 0.9 * alone);
+	g_assert_cmpfloat(cheaper, >=, 0.25);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_set_nonfatal_assertions();
 	add_scenarios("real", scenarios, G_N_ELEMENTS(scenarios));
 	add_scenario_tests("coverage", &imagenet, 1, test_coverage);
+	add_scenario_tests("cascade", cascades, G_N_ELEMENTS(cascades), test_cascade);
 	return g_test_run();
 }

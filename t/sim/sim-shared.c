@@ -92,14 +92,6 @@ static void certify(const struct side *own, const struct side *other, bool share
 	g_assert_true(lt_selective_risk(&contract, &corpus, &own->study.sample, verdict));
 }
 
-/* The tier whose label a rule accepts, or the number of tiers. */
-static size_t accepting_tier(const struct lt_rule *rule, const struct lt_answer *answers)
-{
-	size_t tier = lt_rule_route(rule, answers, rule->tiers);
-	return tier < rule->tiers && lt_rule_gate(rule, tier, answers[tier].label)->accepts ? tier
-	                                                                                    : rule->tiers;
-}
-
 /* Delivers the labels that both contracts' rules accept. */
 static void play(const struct side *sides, bool shared, struct tally *tally)
 {

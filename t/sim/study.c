@@ -65,19 +65,20 @@ struct study study_draw(struct world *world, const struct design *design, guint3
 static struct outcome score(const struct study *study, const struct lt_verdict *verdict)
 {
 	const struct world *world = study->world;
-	size_t accepted = 0, delivered = 0, wrong = 0;
+	size_t accepted = 0, cheaper = 0, delivered = 0, wrong = 0;
 	for (size_t i = 0; verdict->outlook.status == LT_MET && i < world->items; i++) {
-		const struct lt_answer *answers = &world->answers[i * world->tiers];
-		size_t tier = lt_rule_route(&verdict->rule, answers, world->tiers);
-		if (tier == world->tiers || !lt_rule_gate(&verdict->rule, tier, answers[tier].label)->accepts)
+		size_t tier = accepting_tier(&verdict->rule, &world->answers[i * world->tiers]);
+		if (tier == world->tiers)
 			continue;
 		accepted++;
+		cheaper += tier + 1 < world->tiers;
 		delivered += !study->withheld[i];
 		wrong += !study->withheld[i] && world->wrong[i * world->tiers + tier];
 	}
 	return (struct outcome){ .outlook = verdict->outlook,
 		.false_claim = (double)wrong > study->design.error * (double)delivered + 1e-9,
-		.coverage = (double)accepted / (double)world->items };
+		.coverage = (double)accepted / (double)world->items,
+		.by_cheaper_tiers = (double)cheaper / (double)world->items };
 }
 
 static void decide_by_binomial(struct lt_verdict *verdict, double error)

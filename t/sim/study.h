@@ -42,8 +42,9 @@ struct study {
 
 struct outcome {
 	struct lt_outlook outlook;
-	bool false_claim; /* over a share `error` of the delivered labels are wrong */
-	double coverage;  /* the rule's share of the corpus, sampled items included */
+	bool false_claim;        /* over a share `error` of the delivered labels are wrong */
+	double coverage;         /* the rule's share of the corpus, sampled items included */
+	double by_cheaper_tiers; /* the share of the corpus that tiers before the last answer */
 };
 
 /* Without strata or top-ups, a larger study with the same seed continues the smaller one.

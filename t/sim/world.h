@@ -57,6 +57,14 @@ static inline struct lt_corpus world_corpus(struct world *world)
 		.source = world };
 }
 
+/* The tier whose label a rule accepts, or the number of tiers. */
+static inline size_t accepting_tier(const struct lt_rule *rule, const struct lt_answer *answers)
+{
+	size_t tier = lt_rule_route(rule, answers, rule->tiers);
+	return tier < rule->tiers && lt_rule_gate(rule, tier, answers[tier].label)->accepts ? tier
+	                                                                                    : rule->tiers;
+}
+
 /* An item as people would return it. */
 static inline struct lt_checked world_check(const struct world *world, size_t item, enum lt_use use)
 {

@@ -146,7 +146,7 @@ void lt_count_item(
 	bool wrong = item->wrong[tier] && !(item->gap && use == LT_EXTRA);
 	*(use == LT_CERT ? &set->n : use == LT_DEV ? &set->dev : &set->extra) += 1;
 	*(use == LT_CERT ? &set->errors : use == LT_DEV ? &set->dev_errors : &set->extra_errors) += wrong;
-	if (use != LT_CERT || trial->contract->staging.pilot == 0)
+	if (use != LT_CERT || trial->contract->staging.planned == 0)
 		return;
 	if (item->draw <= trial->scouts)
 		add_count(&set->stages.scouts, (struct lt_count){ 1, wrong });

@@ -4,11 +4,13 @@
 
 #include <math.h>
 
-/* Scouts are read only beyond this share of a lane, so in the sets within it they test like any draw. */
-static const double unscouted = 0.4;
+#include "libstat/policy/levels.h"
 
-/* Where scouts err over so many times the target, little of the corpus is likely to be acceptable. */
-static const double hard_ratio = 4;
+/* Scouts are read only between these shares of a lane. In the sets before that, they test like any draw. */
+static const double scouted_from = 0.4, scouted_to = 0.8;
+
+/* An entry point should expect so many times the fewest labels that can pass. */
+static const double entry_margin = 1.5;
 
 static double share_of(const struct lt_lane *lane, size_t s)
 {
@@ -31,22 +33,49 @@ static double most_draws(const struct lt_trial *trial)
 	return fmax(planned, fmin(4 * planned, 0.3 * (double)trial->corpus->items));
 }
 
-size_t lt_scout_count(const struct lt_trial *trial)
+/* The level of the test after the pilot, over that of this look. */
+static double to_main_level(const struct lt_trial *trial)
 {
-	return (size_t)fmin(lt_fewest_for_all(trial, 0.2), (double)trial->contract->staging.pilot / 3);
+	return trial->contract->staging.pilot
+	    ? 1
+	    : lt_rung_share(LT_STAGES, LT_PLANNED_RUNG) / lt_rung_share(LT_STAGES, LT_PILOT_RUNG);
 }
 
-static bool looks_hard(const struct lt_trial *trial, const struct lt_lane *lane, size_t last_unscouted)
+size_t lt_scout_count(const struct lt_trial *trial)
 {
+	return (size_t)fmin(lt_fewest_for_all(trial, trial->least_alpha * to_main_level(trial)),
+	    (double)trial->contract->staging.planned / 10);
+}
+
+/* The scouts' error, as a multiple of the target. The higher it is, the less is likely to be acceptable. */
+static double scouted_ratio(const struct lt_trial *trial, const struct lt_lane *lane)
+{
+	size_t from = set_covering(lane, scouted_from), to = set_covering(lane, scouted_to);
+	double ratio = 0;
 	for (size_t party = 0; party < lt_parties(trial); party++) {
 		const struct lt_set *sets = lt_party_sets(lane, party);
-		struct lt_count all = sets[lane->count - 1].stages.scouts,
-		                head = sets[last_unscouted].stages.scouts;
-		if ((double)(all.errors - head.errors) >
-		    hard_ratio * lt_party(trial, party).error * (double)(all.n - head.n))
-			return true;
+		struct lt_count all = sets[to].stages.scouts, head = sets[from].stages.scouts;
+		double rate = (double)(all.errors - head.errors) / (double)(all.n - head.n + 1);
+		ratio = fmax(ratio, rate / lt_party(trial, party).error);
 	}
-	return false;
+	return ratio;
+}
+
+/* The draws of the corpus that put the fewest labels that can pass in a lane. */
+static double just_enough(const struct lt_trial *trial, const struct lt_lane *lane, double level)
+{
+	return lt_fewest_for_all(trial, level) * (double)trial->corpus->items /
+	    (double)lane->sets[lane->count - 1].items;
+}
+
+/* The share of a lane at which the walk starts. It must not depend on the number of draws, or on any label
+ * that is tested. A strict set fails for want of labels, and a lenient one for its errors. */
+static double entry_share(const struct lt_trial *trial, const struct lt_lane *lane, double level)
+{
+	double enough = just_enough(trial, lane, level);
+	double by_scouts = fmax(0.1, scouted_from / fmax(1, scouted_ratio(trial, lane)));
+	double with_labels_to_spare = 8 * enough / (double)trial->contract->staging.planned;
+	return fmax(fmin(by_scouts, with_labels_to_spare), entry_margin * enough / most_draws(trial));
 }
 
 /* As counted, the pilot includes the scouts. */
@@ -66,22 +95,16 @@ static void settle_stages(
 
 void lt_stage_lane(const struct lt_trial *trial, struct lt_lane *lane, double level, double *shares)
 {
-	size_t last_unscouted = set_covering(lane, unscouted);
-	bool is_hard = looks_hard(trial, lane, last_unscouted);
-	double fewest = lt_fewest_for_all(trial, level);
+	size_t last_unscouted = set_covering(lane, scouted_from);
+	double entry = entry_share(trial, lane, level), fewest = lt_fewest_for_all(trial, level);
+	shares[set_covering(lane, entry)] += 0.97 * level;
+	shares[set_covering(lane, 2.5 * entry)] += 0.03 * level;
+
+	double growth = scouted_ratio(trial, lane) > 4 ? 6 : 3;
 	for (size_t party = 0; party < lt_parties(trial); party++)
 		for (size_t s = 0; s < lane->count; s++)
-			settle_stages(trial, &lt_party_sets(lane, party)[s], s > last_unscouted,
-			    is_hard ? 6 : 3, fewest);
-
-	/* So many draws of the corpus put the fewest labels that can pass in the lane. The entries must not
-	 * depend on how many there are, since the pilot chose that. */
-	double just_enough =
-	    fewest * (double)trial->corpus->items / (double)lane->sets[lane->count - 1].items;
-	double usual = fmin(unscouted, 8 * just_enough / (double)trial->contract->staging.planned);
-	double strict = fmax(fmin(usual, 0.1), 1.5 * just_enough / most_draws(trial));
-	shares[set_covering(lane, is_hard ? strict : usual)] += 0.97 * level;
-	shares[is_hard ? last_unscouted : lane->count - 1] += 0.03 * level;
+			settle_stages(
+			    trial, &lt_party_sets(lane, party)[s], s > last_unscouted, growth, fewest);
 }
 
 /* The share of the corpus at which the pilot's error reaches the target. If it never does, the share is above
@@ -103,13 +126,17 @@ static double acceptable_share(const struct lt_trial *trial, size_t party)
  * the draws, and the others cost nothing, since their items would go to people anyway. */
 size_t lt_draws_after_pilot(const struct lt_trial *trial)
 {
+	const double fewest_draws = 130;
+	const struct lt_lane *lane = trial->verdict->lanes;
 	double planned = (double)trial->contract->staging.planned, share = INFINITY;
 	/* Which classes are tested depends on the draws, so no label may have a say in those. */
-	if (trial->contract->per_class || trial->verdict->lanes->count == 0)
+	if (trial->contract->per_class || lane->count == 0)
 		return (size_t)planned;
 	for (size_t party = 0; party < lt_parties(trial); party++)
 		share = fmin(share, acceptable_share(trial, party));
 	double factor =
 	    share > 0.8 ? fmax(0.4, 1.15 - 2.5 * (share - 0.8)) : fmax(1.15, pow(0.65 / share, 2));
-	return (size_t)fmin(factor * planned, most_draws(trial));
+	double level = trial->least_alpha * to_main_level(trial);
+	double for_entry = entry_margin * just_enough(trial, lane, level) / entry_share(trial, lane, level);
+	return (size_t)fmin(fmax(fmax(factor * planned, for_entry), fewest_draws), most_draws(trial));
 }

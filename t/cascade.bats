@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# lt-certify's split method, with one source and with several.
+# lt-certify's split method, and cascades under both methods.
 # shellcheck disable=SC2016 # awk and jq expand their own $
 load helpers
 
@@ -102,6 +102,29 @@ two_sources() {
 		'.metrics.thresholds | map([.source, .threshold, .level]) == [["small", 0.9, 0.05], ["large", 0.8, 0.05]]'
 	deliver
 	export_follows_rule
+}
+
+@test "without dev labels a cascade is pooled, and its tiers are tested together" {
+	two_sources
+	certify --error 0.05 --cascade small,large
+	# `large` answers 96% of the items, so `small` may have 1 / 0.96 - 1/2 of as many as a rule gives `large`. That is
+	# 1,863 of the 3,440 at 0.8, too few for its 2,000. At 0.4 it is enough, but there 10% are wrong.
+	holds '.method == "pooled" and .status == "met"' '.metrics.accepted_by_tier == {small: 0, large: 0.86}' \
+		'says("The sources were tested together")'
+	deliver
+	export_follows_rule
+}
+
+@test "a pooled cascade with many thresholds gives items to both tiers, and keeps its claim" {
+	graded_sources
+	draw 900
+	certify --error 0.05 --cascade small,large
+	holds '.method == "pooled" and .status == "met"' '.metrics.accepted_by_tier | .small > 0.2 and .large > 0.2' \
+		'.metrics.thresholds | .[0].threshold >= .[1].threshold and .[0].p == .[1].p'
+	deliver
+	export_follows_rule
+	awk -F, 'NR == FNR { truth[$1] = $2; next } $5 == "accepted" { accepted++; wrong += $3 != truth[$1] }
+		END { exit wrong > 0.05 * accepted }' truth.csv export.csv
 }
 
 @test "the items of an early tier that fails go to people, not to the next tier" {

@@ -65,6 +65,20 @@ two_sources() {
 	mv edited predictions.csv
 }
 
+# graded_sources: `small` is the machine of `corpus`. `large` has its confidences in another order, and is wrong on
+# every other item of its own least confident fifth.
+graded_sources() {
+	corpus 2000
+	awk -F, -v OFS=, 'NR == FNR { truth[$1] = $2; next }
+		FNR == 1 { print $0, "source"; next }
+		{
+			print $0, "small"
+			rank = FNR * 777 % 2000
+			print $1, (rank < 400 && rank % 2 ? "owl" : truth[$1]), 0.4 + 0.6 * rank / 2000, $4, "large"
+		}' truth.csv predictions.csv >edited
+	mv edited predictions.csv
+}
+
 # edit FILE PROGRAM: runs awk on each row but the header, and keeps what it leaves. `next` drops a row.
 edit() {
 	awk -F, -v OFS=, "NR == 1 { print; next } $2

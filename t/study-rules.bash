@@ -111,7 +111,7 @@ rounds() {
 
 # called_for: the draws that the pilot's entry gives the main look.
 called_for() {
-	jq -e '.staging.next // empty' s/looks.log
+	jq -es 'map(.staging.next // empty)[0]' s/looks.log
 }
 
 # finish [PROGRAM]: answers and runs until no round is open.

@@ -55,6 +55,21 @@ static const struct story {
 	{ "a-ladder-stays-a-ladder", {
 		{ LT_LADDER, 1, 2, { 1, 0.72 } },
 		{ LT_SERIES, 1, BETWEEN, { 2, FIRST / 10 } } } },
+	{ "stages", {
+		{ LT_STAGES, 1, LT_PILOT_RUNG, { 1, 0.005 } },
+		{ LT_STAGES, 1, BETWEEN, { 2, FIRST / 20 } },
+		{ LT_STAGES, 1, LT_PLANNED_RUNG, { 3, 0.925 } },
+		{ LT_STAGES, 1, LT_PLANNED_RUNG, { 4, SECOND / 20 } },
+		{ LT_STAGES, 1, LT_LAST_RUNG, { 5, 0.02 } } } },
+	{ "stages-belong-to-one-sample", {
+		{ LT_STAGES, 1, LT_PILOT_RUNG, { 1, 0.005 } },
+		{ LT_STAGES, 2, LT_PLANNED_RUNG, { 2, FIRST / 20 } } } },
+	{ "stages-take-no-rung-of-a-ladder", {
+		{ LT_STAGES, 1, LT_PLANNED_RUNG, { 1, 0.925 } },
+		{ LT_LADDER, 1, 1, { 2, FIRST / 20 } } } },
+	{ "a-ladder-takes-no-stage", {
+		{ LT_LADDER, 1, 1, { 1, 0.08 } },
+		{ LT_STAGES, 1, LT_PLANNED_RUNG, { 2, FIRST / 10 } } } },
 	{ "estimates-spend-nothing", {
 		{ LT_ESTIMATE, 1, BETWEEN, { 0, 1 } },
 		{ LT_SERIES, 1, BETWEEN, { 1, FIRST } },
@@ -96,7 +111,7 @@ static void test_rung_sizes(void)
 static void test_nothing_is_wasted(void)
 {
 	enum { LOOKS = 100000 };
-	for (enum lt_schedule schedule = LT_SERIES; schedule <= LT_LADDER; schedule++) {
+	for (enum lt_schedule schedule = LT_SERIES; schedule <= LT_STAGES; schedule++) {
 		struct lt_spending spending = { 0 };
 		double total = 0;
 		for (size_t look = 0; look < LOOKS; look++)
@@ -107,7 +122,9 @@ static void test_nothing_is_wasted(void)
 
 static void test_any_looks_stay_within_the_whole(void)
 {
-	static const enum lt_schedule schedules[] = { LT_SERIES, LT_LADDER, LT_LADDER, LT_ESTIMATE };
+	static const enum lt_schedule schedules[] = { LT_SERIES, LT_LADDER, LT_LADDER, LT_STAGES, LT_STAGES,
+		LT_ESTIMATE };
+	static const size_t stages[] = { LT_PILOT_RUNG, LT_PLANNED_RUNG, LT_LAST_RUNG, BETWEEN };
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	for (size_t contract = 0; contract < 2000; contract++) {
 		struct lt_spending spending = { 0 };
@@ -115,7 +132,9 @@ static void test_any_looks_stay_within_the_whole(void)
 		double total = 0;
 		for (size_t event = 0; event < 200; event++) {
 			enum lt_schedule schedule = ONE_OF(random, schedules);
-			size_t sample = below(random, samples), rung = below(random, LT_RUNGS + 1);
+			size_t sample = below(random, samples),
+			       rung = schedule == LT_STAGES ? ONE_OF(random, stages)
+			                                    : below(random, LT_RUNGS + 1);
 			struct lt_level level = lt_spend(&spending, schedule, sample, rung);
 			if (schedule == LT_ESTIMATE)
 				continue;

@@ -23,6 +23,7 @@ struct study {
 	struct lt_look looks[MOST_LOOKS];
 	struct lt_situation samples[SAMPLES];
 	size_t count;
+	size_t called_for[SAMPLES]; /* by the sample's pilot */
 	struct lt_spending spending;
 	double spent;
 };
@@ -66,13 +67,22 @@ static void test(struct study *study, struct lt_decision decision, size_t fewest
 	const struct lt_situation *now = situation_of(study);
 	GRand *random = study->random;
 	g_assert_cmpuint(decision.draws, <=, now->answered);
-	if (decision.rung != LT_NO_RUNG)
+	size_t *called_for = &study->called_for[study->state.version[LT_OTHER_SAMPLE]];
+	bool is_pilot = decision.staging.planned && !decision.staging.pilot;
+	g_assert_cmpint(is_pilot, ==, now->schedule == LT_STAGES && decision.rung == LT_PILOT_RUNG);
+	g_assert_cmpint(decision.staging.pilot > 0, ==, *called_for && decision.rung == LT_PLANNED_RUNG);
+	g_assert_false(is_pilot && *called_for);
+	if (decision.staging.pilot)
+		g_assert_cmpuint(decision.draws, ==, *called_for);
+	else if (decision.rung != LT_NO_RUNG)
 		g_assert_cmpuint(decision.draws, ==, lt_rung_size(decision.rung, now->planned, now->items));
-	bool ran = decision.draws >= fewest;
+	bool ran = decision.draws >= fewest || decision.staging.planned;
 	struct lt_look look = { .spent = ran && now->schedule != LT_ESTIMATE,
 		.draws = decision.draws,
 		.rung = decision.rung,
 		.status = (enum lt_status)(ran ? below(random, 3) : 1 + below(random, 2)) };
+	if (is_pilot)
+		look.next = *called_for = lt_next_after_pilot(now, below(random, 5 * now->planned));
 	if (look.status != LT_MET) {
 		look.needed = g_rand_boolean(random) ? below(random, 8 * now->planned) : 0;
 	} else if (now->error > 0) {
@@ -131,7 +141,7 @@ static struct lt_situation any_plan(GRand *random, enum lt_schedule schedule)
 	now.planned = 1 + below(random, now.items);
 	now.most = MIN(lt_rung_size(LT_RUNGS - 1, now.planned, now.items), 1 + below(random, 3000));
 	now.opening = MIN(now.planned, 60);
-	if (schedule != LT_ESTIMATE && below(random, 3) > 0)
+	if (schedule == LT_STAGES || (schedule != LT_ESTIMATE && below(random, 3) > 0))
 		now.error = now.delta = 0.1;
 	else if (g_rand_boolean(random))
 		now.least = now.planned;
@@ -157,6 +167,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_data_func("/look-sequences/series", GUINT_TO_POINTER(LT_SERIES), test_sequences);
 	g_test_add_data_func("/look-sequences/ladder", GUINT_TO_POINTER(LT_LADDER), test_sequences);
+	g_test_add_data_func("/look-sequences/stages", GUINT_TO_POINTER(LT_STAGES), test_sequences);
 	g_test_add_data_func("/look-sequences/estimate", GUINT_TO_POINTER(LT_ESTIMATE), test_sequences);
 	return g_test_run();
 }

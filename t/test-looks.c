@@ -19,6 +19,7 @@ struct row {
 /* clang-format off */
 #define SERIES(on, count) .schedule = LT_SERIES, .occasion = (on), .ready = (count), .error = 0.1
 #define LADDER(on, count) .schedule = LT_LADDER, .occasion = (on), .ready = (count), .error = 0.1
+#define STAGES(on, count) .schedule = LT_STAGES, .occasion = (on), .ready = (count), .error = 0.1
 #define VERDICT(on, count) .schedule = LT_LADDER, .occasion = (on), .ready = (count)
 #define ESTIMATE(on, count) .schedule = LT_ESTIMATE, .occasion = (on), .ready = (count)
 
@@ -26,6 +27,7 @@ struct row {
 	.spent = true, .draws = (count), .rung = (at), .status = LT_MET, .covered = (items), .uncovered = ITEMS - (items)
 #define PASSED(count) MET(count, BETWEEN, 5000)
 #define FAILED(count, at) .spent = true, .draws = (count), .rung = (at), .status = LT_INSUFFICIENT
+#define PILOT(calls_for) FAILED(100, 0), .next = (calls_for)
 #define UNSPENT(count, outcome) .draws = (count), .rung = BETWEEN, .status = (outcome)
 
 #define STANDS(look, wants) .standing = (look), .wanted = (wants)
@@ -155,6 +157,45 @@ static const struct row rows[] = {
 	    { { FAILED(400, 2), .needed = 700 } }, { STANDS(0, 800) } },
 	{ "ladder/one-out-of-reach-does-not", { VERDICT(LT_WHEN_DUE, 400) },
 	    { { FAILED(400, 2), .needed = 1601 } }, { STANDS(0, 0) } },
+
+	{ "stages/begin-with-a-free-result", { STAGES(LT_WHEN_DUE, 99) }, .decision = { STANDS(NONE, 100), TESTS(0, BETWEEN) } },
+	{ "stages/the-pilot-is-exactly-a-quarter", { STAGES(LT_WHEN_DUE, 450) },
+	    .decision = { STANDS(NONE, 100), TESTS(100, 0), .staging = { 400, 0 } } },
+	{ "stages/a-pilot-that-cannot-pass-is-taken", { STAGES(LT_WHEN_DUE, 30), .planned = 120 },
+	    { { UNSPENT(0, LT_INSUFFICIENT) } }, { STANDS(0, 30), TESTS(30, 0), .staging = { 120, 0 } } },
+	{ "stages/wait-past-the-planned-size", { STAGES(LT_WHEN_DUE, 649) }, { { PILOT(650) } }, { STANDS(0, 650) } },
+	{ "stages/the-main-look-is-what-the-pilot-called-for", { STAGES(LT_WHEN_DUE, 700) },
+	    { { PILOT(650) } }, { STANDS(0, 650), TESTS(650, 2), .staging = { 400, 100 } } },
+	{ "stages/it-may-be-below-the-planned-size", { STAGES(LT_WHEN_DUE, 400) },
+	    { { PILOT(160) } }, { STANDS(0, 160), TESTS(160, 2), .staging = { 400, 100 } } },
+	{ "stages/an-edit-does-not-move-it", { STAGES(LT_WHEN_DUE, 650), .edited_at = 100 },
+	    { { PILOT(650), .edits = LT_MORE_ERRORS } },
+	    { STANDS(0, 650), .edited = true, TESTS(650, 2), .staging = { 400, 100 } } },
+	{ "stages/nor-do-other-terms", { STAGES(LT_WHEN_DUE, 700) },
+	    { { PILOT(650), .change = LT_OTHER_TERMS }, { FAILED(100, BETWEEN) } },
+	    { STANDS(1, 650), TESTS(650, 2), .staging = { 400, 100 } } },
+	{ "stages/a-peek-is-one-sample", { STAGES(LT_NOW, 400) }, { { PILOT(650) } }, { STANDS(0, 650), TESTS(400, BETWEEN) } },
+	{ "stages/a-budget-does-not-bring-it-forward", { STAGES(LT_WHEN_DUE, 500), .most = 500 },
+	    { { PILOT(650) } }, { STANDS(0, 500), TESTS(500, BETWEEN) } },
+	{ "stages/a-peek-that-passes-does-not-end-them", { STAGES(LT_WHEN_DUE, 500) },
+	    { { PILOT(650) }, { PASSED(500) } }, { STANDS(1, 650) } },
+	{ "stages/stop-at-a-pilot-that-leaves-few", { STAGES(LT_WHEN_DUE, 400) },
+	    { { MET(100, 0, 9901), .next = 160 } }, { STANDS(0, 0) } },
+	{ "stages/go-on-after-one-that-leaves-many", { STAGES(LT_WHEN_DUE, 100) },
+	    { { MET(100, 0, 9900), .next = 160 } }, { STANDS(0, 160) } },
+	{ "stages/stop-at-a-main-look-that-passes", { STAGES(LT_WHEN_DUE, 1600) },
+	    { { PILOT(160) }, { MET(160, 2, 5000) } }, { STANDS(1, 0) } },
+	{ "stages/or-if-the-pilot-did", { STAGES(LT_WHEN_DUE, 160) },
+	    { { MET(100, 0, 5000), .next = 160 }, { FAILED(160, 2) } }, { STANDS(0, 0) } },
+	{ "stages/the-last-look-is-one-sample", { STAGES(LT_WHEN_DUE, 1600) },
+	    { { PILOT(650) }, { FAILED(650, 2) } }, { STANDS(1, 1600), TESTS(1600, 4) } },
+	{ "stages/it-is-at-most-6000-after-the-pilot", { STAGES(LT_WHEN_DUE, 2000), .planned = 2000 },
+	    { { FAILED(500, 0), .next = 2000 }, { FAILED(2000, 2) } }, { STANDS(1, 6500) } },
+	{ "stages/a-main-look-of-that-size-is-the-last", { STAGES(LT_WHEN_DUE, 1600) },
+	    { { PILOT(1600) }, { FAILED(1600, 2) } }, { STANDS(1, 0) } },
+	{ "stages/a-fresh-sample-has-no-pilot", { STAGES(LT_WHEN_DUE, 400) },
+	    { { PILOT(650), .change = LT_OTHER_SAMPLE }, { UNSPENT(0, LT_INSUFFICIENT) } },
+	    { STANDS(1, 400), TESTS(400, 2) } },
 };
 /* clang-format on */
 
@@ -195,6 +236,31 @@ static void test_row(const void *data)
 	if (expected->test) {
 		g_assert_cmpuint(got.draws, ==, expected->draws);
 		g_assert_cmpuint(got.rung, ==, expected->rung);
+		g_assert_cmpuint(got.staging.planned, ==, expected->staging.planned);
+		g_assert_cmpuint(got.staging.pilot, ==, expected->staging.pilot);
+	}
+}
+
+/* More than the pilot and than other contracts take anyway, but within the last look and the budget. */
+static void test_next_after_pilot(void)
+{
+	static const struct {
+		size_t planned, free, most, called_for, next;
+	} cases[] = {
+		{ 400, 0, 1600, 650, 650 },
+		{ 400, 0, 1600, 50, 101 },
+		{ 400, 400, 1600, 160, 400 },
+		{ 400, 400, 1600, 650, 650 },
+		{ 400, 0, 500, 650, 500 },
+		{ 400, 0, 100, 650, 101 },
+		{ 400, 0, ITEMS, 2000, 1600 },
+		{ 2000, 0, 8000, 8000, 6500 },
+		{ 9000, 0, ITEMS, ITEMS, 9000 },
+	};
+	for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
+		const struct lt_situation now = { STAGES(LT_WHEN_DUE, 0), .planned = cases[c].planned,
+			.free = cases[c].free, .most = cases[c].most, .items = ITEMS };
+		g_assert_cmpuint(lt_next_after_pilot(&now, cases[c].called_for), ==, cases[c].next);
 	}
 }
 
@@ -217,6 +283,7 @@ int main(int argc, char **argv)
 		g_autofree char *path = g_strconcat("/looks/", row->name, NULL);
 		g_test_add_data_func(path, row, test_row);
 	}
+	g_test_add_func("/looks/next-after-pilot", test_next_after_pilot);
 	g_test_add_func("/looks/outdated", test_outdated_until_the_fresh_sample_has_a_look);
 	return g_test_run();
 }

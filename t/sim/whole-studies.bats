@@ -5,6 +5,7 @@
 load ../helpers
 
 POOLED='dev_fraction: 0'
+LADDER='dev_fraction: 0, sample_size: 205'
 SPLIT='dev_fraction: 0.5'
 
 # play HABIT HUMANS SURE DOUBTFUL: see whole-studies.sh.
@@ -35,12 +36,20 @@ on_a_cliff() {
 	on_a_cliff peeks "$POOLED"
 }
 
+@test "a certify after every batch, on the ladder" {
+	on_a_cliff peeks "$LADDER"
+}
+
 @test "a certify after every batch, split" {
 	on_a_cliff peeks "$SPLIT"
 }
 
 @test "a certify when the disagreements look few, pooled" {
 	on_a_cliff times_peeks "$POOLED"
+}
+
+@test "a certify when the disagreements look few, on the ladder" {
+	on_a_cliff times_peeks "$LADDER"
 }
 
 @test "a certify when the disagreements look few, split" {

@@ -221,6 +221,8 @@ for ((seed = 1; seed <= studies; seed++)); do
 	files=1000 round=0 sample=1 met=0 untrue=0
 	tell run
 	"$habit"
+	[[ $humans, != *"dev_fraction: 0,"* || $humans == *sample_size* ]] || grep -q '"staging":' looks.log ||
+		fail "it did not size itself"
 	looks=$(count_looks) || fail "its looks spent over 0.1"
 	echo "$met $untrue $looks"
 done | awk '{ met += $1; untrue += $2; looks += $3 } END { print NR, met, untrue, NR ? looks / NR : 0 }'

@@ -14,26 +14,49 @@ struct row {
 	double floor, split, bargain; /* NaN where they are not known */
 };
 
-/* Set aside before the constants of libstat/staging.c were chosen. The ladder's costs are means of 400
- * studies at commit 6f02885. */
+/* The ladder's costs are means of 400 to 1,000 studies at commit 6f02885. The constants of libstat/staging.c
+ * were chosen on these rows and the benchmark's. */
 /* clang-format off */
-#define ASIDE(folder, source, error, ladder) { { folder, source, 0 }, error, ladder, NAN, NAN, NAN }
+#define ROW(folder, source, error, ladder) { { folder, source, 0 }, error, ladder, NAN, NAN, NAN }
+static const struct row also_tuned_on[] = {
+	ROW("snli", "roberta-base", 0.02, 7762),
+	ROW("snli", "roberta-base", 0.05, 2898),
+	ROW("snli", "roberta-base", 0.1, 686),
+	ROW("mmlu-9llms", "gpt-4o", 0.1, 708),
+	ROW("mmlu-9llms", "gpt-4o-mini", 0.15, 816),
+	ROW("mmlu-9llms", "llama3.1-70b", 0.05, 1751),
+	ROW("mmlu-9llms", "llama3.1-405b", 0.1, 620),
+	ROW("mmlu-9llms", "qwen2.5-72b-instruct", 0.2, 269),
+	ROW("misinfo-gpt4o", NULL, 0.2, 1428),
+	ROW("politeness-gpt4o", NULL, 0.3, 3403),
+	ROW("pairwise-judges", "gpt-4-turbo", 0.15, 433),
+	ROW("cifar10", NULL, 0.02, 2957),
+	ROW("20news", NULL, 0.03, 2448),
+	ROW("imdb", NULL, 0.15, 556),
+	ROW("imagenet", NULL, 0.2, 4358),
+};
+
+/* These had no part in choosing them. */
 static const struct row set_aside[] = {
-	ASIDE("snli", "roberta-base", 0.02, 7762),
-	ASIDE("snli", "roberta-base", 0.05, 2898),
-	ASIDE("snli", "roberta-base", 0.1, 686),
-	ASIDE("mmlu-9llms", "gpt-4o", 0.1, 708),
-	ASIDE("mmlu-9llms", "gpt-4o-mini", 0.15, 816),
-	ASIDE("mmlu-9llms", "llama3.1-70b", 0.05, 1751),
-	ASIDE("mmlu-9llms", "llama3.1-405b", 0.1, 620),
-	ASIDE("mmlu-9llms", "qwen2.5-72b-instruct", 0.2, 269),
-	ASIDE("misinfo-gpt4o", NULL, 0.2, 1428),
-	ASIDE("politeness-gpt4o", NULL, 0.3, 3403),
-	ASIDE("pairwise-judges", "gpt-4-turbo", 0.15, 433),
-	ASIDE("cifar10", NULL, 0.02, 2957),
-	ASIDE("20news", NULL, 0.03, 2448),
-	ASIDE("imdb", NULL, 0.15, 556),
-	ASIDE("imagenet", NULL, 0.2, 4358),
+	ROW("mmlu-9llms", "qwen2.5-32b-coder-instruct", 0.1, 1256),
+	ROW("mmlu-9llms", "qwen2.5-32b-coder-instruct", 0.2, 603),
+	ROW("mmlu-9llms", "qwen2.5-72b-instruct", 0.1, 859),
+	ROW("mmlu-9llms", "llama3.1-70b", 0.15, 567),
+	ROW("mmlu-9llms", "llama3.1-8b", 0.2, 1114),
+	ROW("mmlu-9llms", "llama3.1-405b", 0.05, 1479),
+	ROW("mmlu-9llms", "gpt-4o", 0.05, 1490),
+	ROW("mmlu-9llms", "gpt-4o", 0.15, 458),
+	ROW("mmlu-9llms", "gpt-4o-mini", 0.1, 1353),
+	ROW("snli", "bert-base-uncased", 0.03, 6748),
+	ROW("snli", "roberta-base", 0.07, 1558),
+	ROW("cifar10", NULL, 0.03, 2293),
+	ROW("20news", NULL, 0.02, 3509),
+	ROW("20news", NULL, 0.07, 975),
+	ROW("imdb", NULL, 0.03, 13796),
+	ROW("imagenet", NULL, 0.15, 9540),
+	ROW("misinfo-gpt4o", NULL, 0.25, 426),
+	ROW("politeness-gpt4o", NULL, 0.35, 2138),
+	ROW("pairwise-judges", "gpt-3.5-turbo", 0.25, 292),
 };
 /* clang-format on */
 
@@ -161,12 +184,18 @@ static void test_against_bargain(const void *data)
 	judge_mean(sum_of_logs, g_strv_length(lines) - 1, benchmark->ratio_at_least);
 }
 
-static void test_against_ladder(void)
+struct table {
+	const struct row *rows;
+	size_t count;
+};
+
+static void test_against_ladder(const void *data)
 {
+	const struct table *table = data;
 	double sum_of_logs = 0;
-	for (const struct row *row = set_aside; row < set_aside + G_N_ELEMENTS(set_aside); row++)
+	for (const struct row *row = table->rows; row < table->rows + table->count; row++)
 		sum_of_logs += log(play_row(row, row->ladder, false));
-	judge_mean(sum_of_logs, G_N_ELEMENTS(set_aside), 1.1);
+	judge_mean(sum_of_logs, table->count, 1);
 }
 
 int main(int argc, char **argv)
@@ -177,6 +206,9 @@ int main(int argc, char **argv)
 	g_test_set_nonfatal_assertions();
 	g_test_add_data_func("/cost/usual", &usual, test_against_bargain);
 	g_test_add_data_func("/cost/hard", &hard, test_against_bargain);
-	g_test_add_func("/cost/set-aside", test_against_ladder);
+	static const struct table tuned = { also_tuned_on, G_N_ELEMENTS(also_tuned_on) },
+	                          fresh = { set_aside, G_N_ELEMENTS(set_aside) };
+	g_test_add_data_func("/cost/also-tuned-on", &tuned, test_against_ladder);
+	g_test_add_data_func("/cost/set-aside", &fresh, test_against_ladder);
 	return g_test_run();
 }

@@ -1,5 +1,5 @@
+#include "cmd/core/results.h"
 #include "cmd/study/audits.h"
-#include "libio/result.h"
 
 int main(int argc, char **argv)
 {
@@ -16,14 +16,7 @@ int main(int argc, char **argv)
 		lt_die("give the study, as in: %s", program.example);
 	json_auto_t *verdicts =
 	    lt_audit_study(lt_study_open(options, lt_config_read(options->config), LT_LOG_WRITE));
-	g_autoptr(GString) text = g_string_new(NULL);
-	bool violated = false;
-	LT_EACH (verdict, verdicts) {
-		lt_document_append(text, verdict, false);
-		violated = violated || lt_result_status(verdict) == LT_VIOLATED;
-	}
-	LtOutput *output = lt_begin_output(options->output);
-	lt_put(output, text);
-	lt_end_output(output);
-	return options->check && violated ? LT_EXIT_NOT_MET : 0;
+	g_autoptr(GString) text = lt_jsonl_of(verdicts);
+	lt_write_text(options->output, text);
+	return options->check && lt_any_result(verdicts, 1U << LT_VIOLATED) ? LT_EXIT_NOT_MET : 0;
 }

@@ -36,9 +36,7 @@ void lt_migrate_config(const struct lt_file *potato, const char *predictions, co
 	g_autoptr(GString) text = g_string_new(
 	    "# From a Potato config. labeltest-study(5) has every key. Paths are relative to this file.\n");
 	lt_draft_append(text, migration.study.node);
-	LtOutput *written = lt_begin_output(output);
-	lt_put(written, text);
-	lt_end_output(written);
+	lt_write_text(output, text);
 	for (guint i = 0; i < remarks->len; i++)
 		lt_warn("%s", (char *)remarks->pdata[i]);
 }

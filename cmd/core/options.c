@@ -86,9 +86,7 @@ G_NORETURN static void answer_and_exit(const struct lt_program *program, GOption
 	g_string_replace(text, "…", "...", 0);
 	if (!given.help)
 		g_string_printf(text, "%s (labeltest) " LT_VERSION ", gzip by %s\n", name, lt_gzip_engine);
-	LtOutput *output = lt_begin_output(NULL);
-	lt_put(output, text);
-	lt_end_output(output);
+	lt_write_text(NULL, text);
 	_exit(0);
 }
 

@@ -78,6 +78,13 @@ void lt_put(LtOutput *output, const GString *text)
 	LT_TRY(lt_output_write(output, lt_text_in(text), &error));
 }
 
+void lt_write_text(const char *path, const GString *text)
+{
+	LtOutput *output = lt_begin_output(path);
+	lt_put(output, text);
+	lt_end_output(output);
+}
+
 void lt_put_header(LtOutput *output, const LtWriter *writer)
 {
 	g_autoptr(GString) header = g_string_new(NULL);

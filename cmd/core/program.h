@@ -40,6 +40,9 @@ void lt_end_output(LtOutput *output);
 void lt_put(LtOutput *output, const GString *text);
 void lt_put_header(LtOutput *output, const LtWriter *writer);
 
+/* An output that is just this text. */
+void lt_write_text(const char *path, const GString *text);
+
 /* As lt_write_extended. A label such as 1,125 is a fraction only among semicolons, so it gains a point. */
 void lt_rewrite_row(const LtWriter *writer, GString *out, struct lt_cell added, const struct lt_row *row);
 

@@ -169,7 +169,5 @@ void lt_resolve(struct lt_options *options)
 		write_schema(&resolving, options->scheme->name ? options->scheme->name : LT_DEFAULT_SCHEMA);
 	for (guint i = 0; !options->scheme->name && i < schemas->len; i++)
 		write_schema(&resolving, schemas->pdata[i]);
-	LtOutput *output = lt_begin_output(options->output);
-	lt_put(output, text);
-	lt_end_output(output);
+	lt_write_text(options->output, text);
 }

@@ -68,9 +68,7 @@ static void write_rows(const struct lt_scan *scan, const GArray *drawn)
 		for (guint r = 0; r < rows->len; r++)
 			lt_rewrite_row(writer, text, lt_no_cell, rows->pdata[r]);
 	}
-	LtOutput *output = lt_begin_output(scan->options->output);
-	lt_put(output, text);
-	lt_end_output(output);
+	lt_write_text(scan->options->output, text);
 }
 
 void lt_write_shortlist(struct lt_options *options, const struct lt_sample_request *request)

@@ -50,7 +50,5 @@ void lt_list_due(LtStudy *study)
 	for (enum program program = 0; program < PROGRAMS; program++)
 		if (due[program])
 			g_string_append_printf(text, "%s\n", names[program]);
-	LtOutput *output = lt_begin_output(study->options->output);
-	lt_put(output, text);
-	lt_end_output(output);
+	lt_write_text(study->options->output, text);
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "cmd/core/results.h"
 #include "cmd/study/advice.h"
 #include "cmd/study/ledger.h"
 #include "cmd/study/sheet.h"
@@ -91,14 +92,6 @@ static void issue_round(LtStudy *study, json_t *asks)
 	lt_write_round(study, round, sheet);
 }
 
-static GString *text_of(const json_t *results)
-{
-	GString *text = g_string_new(NULL);
-	LT_EACH (result, results)
-		lt_document_append(text, result, false);
-	return text;
-}
-
 static bool results_are_stored(const LtStudy *study, const GString *text)
 {
 	g_autofree char *path = lt_config_path(study->config, RESULTS), *stored = NULL;
@@ -109,17 +102,7 @@ static void say(const LtStudy *study, const json_t *results, const GPtrArray *al
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	lt_report_status(text, results, alarms);
-	LtOutput *output = lt_begin_output(study->options->output);
-	lt_put(output, text);
-	lt_end_output(output);
-}
-
-static bool any_result(const json_t *results, unsigned statuses)
-{
-	LT_EACH (result, results)
-		if (statuses & 1U << lt_result_status(result))
-			return true;
-	return false;
+	lt_write_text(study->options->output, text);
 }
 
 int lt_plan(LtStudy *study, bool quiet)
@@ -139,18 +122,16 @@ int lt_plan(LtStudy *study, bool quiet)
 			return LT_EXIT_TESTS_DUE;
 	}
 	json_auto_t *results = lt_study_results(study, each(prospects), any_is_due(prospects));
-	g_autoptr(GString) text = text_of(results);
+	g_autoptr(GString) text = lt_jsonl_of(results);
 	if (!results_are_stored(study, text)) {
 		g_autofree char *path = lt_config_path(study->config, RESULTS);
 		lt_make_folder(study->config, "out");
-		LtOutput *output = lt_begin_output(path);
-		lt_put(output, text);
-		lt_end_output(output);
+		lt_write_text(path, text);
 		is_new = true;
 	}
 	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
-	bool is_wrong =
-	    alarms->len > 0 || any_result(results, 1U << LT_VIOLATED | 1U << LT_STALE | 1U << LT_INFEASIBLE);
+	bool is_wrong = alarms->len > 0 ||
+	    lt_any_result(results, 1U << LT_VIOLATED | 1U << LT_STALE | 1U << LT_INFEASIBLE);
 	if (quiet ? is_wrong : is_new || !study->options->scanned)
 		say(study, results, alarms);
 	return quiet && is_wrong ? LT_EXIT_NOT_MET : 0;
@@ -161,7 +142,7 @@ static json_t *standing_results(const LtStudy *study, const GArray *prospects, b
 {
 	json_auto_t *asks = lt_plan_round(study, each(prospects)),
 	            *as_they_are = lt_study_results(study, each(prospects), false);
-	g_autoptr(GString) text = text_of(as_they_are);
+	g_autoptr(GString) text = lt_jsonl_of(as_they_are);
 	*is_behind = any_is_due(prospects) || json_array_size(asks) > 0 || !results_are_stored(study, text);
 	return lt_study_results(study, each(prospects), *is_behind);
 }
@@ -173,7 +154,7 @@ int lt_show_status(LtStudy *study)
 	json_auto_t *results = standing_results(study, prospects, &is_behind);
 	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
 	say(study, results, alarms);
-	return study->options->check && any_result(results, ~(1U << LT_MET)) ? LT_EXIT_NOT_MET : 0;
+	return lt_checked_status(study->options, results);
 }
 
 int lt_verify_results(LtStudy *study)

@@ -1,5 +1,6 @@
 #include "cmd/study/review.h"
 
+#include "cmd/core/results.h"
 #include "cmd/study/amend.h"
 #include "cmd/study/ledger.h"
 #include "cmd/study/samples.h"
@@ -82,14 +83,6 @@ static void clear_findings(void *findings)
 	json_decref(((struct lt_findings *)findings)->results);
 }
 
-static bool all_are_met(const json_t *results)
-{
-	LT_EACH (result, results)
-		if (!lt_result_is_met(result))
-			return false;
-	return true;
-}
-
 LtReview *lt_review_new(LtStudy *study, struct lt_book *book, const struct lt_agenda *agenda)
 {
 	LtReview *review = g_new(LtReview, 1);
@@ -113,8 +106,9 @@ LtReview *lt_review_new(LtStudy *study, struct lt_book *book, const struct lt_ag
 		g_array_append_val(review->findings, findings);
 		if (docket->kind == LT_SELECTIVE_RISK) {
 			review->rule_entry = findings.entry;
-			review->rule =
-			    all_are_met(findings.results) ? json_array_get(findings.results, 0) : NULL;
+			review->rule = lt_any_result(findings.results, ~(1U << LT_MET))
+			    ? NULL
+			    : json_array_get(findings.results, 0);
 		}
 	}
 	lt_catch_up(study);

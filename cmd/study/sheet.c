@@ -126,7 +126,5 @@ void lt_write_round(const LtStudy *study, size_t round, const GString *sheet)
 {
 	g_autofree char *name = lt_round_name(round), *path = lt_config_path(study->config, name);
 	lt_make_folder(study->config, "requests");
-	LtOutput *output = lt_begin_output(path);
-	lt_put(output, sheet);
-	lt_end_output(output);
+	lt_write_text(path, sheet);
 }

@@ -16,6 +16,13 @@ enum lt_kind {
 	LT_KINDS
 };
 
+/* Sets of kinds, with a bit for each. */
+enum {
+	LT_RULE_KINDS = 1U << LT_SELECTIVE_RISK | 1U << LT_THRESHOLD_LEGACY,
+	LT_COMPARING_KINDS = 1U << LT_NO_WORSE_THAN_HUMAN | 1U << LT_DISTRIBUTIONAL,
+	LT_ALL_KINDS = (1U << LT_KINDS) - 1
+};
+
 /* These end in NULL. */
 extern const char *const lt_kind_names[LT_KINDS + 1];
 extern const char *const lt_method_names[];
@@ -53,7 +60,13 @@ struct lt_contract lt_contract_of(enum lt_kind kind, LtScheme *scheme, GPtrArray
 /* Whether it says which machine labels are accepted. */
 static inline bool lt_has_rule(const struct lt_contract *contract)
 {
-	return contract->kind == LT_SELECTIVE_RISK || contract->kind == LT_THRESHOLD_LEGACY;
+	return LT_RULE_KINDS & 1U << contract->kind;
+}
+
+/* Whether it takes each person's answer by itself, and not one truth for an item. */
+static inline bool lt_compares_people(enum lt_kind kind)
+{
+	return LT_COMPARING_KINDS & 1U << kind;
 }
 
 #endif

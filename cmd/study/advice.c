@@ -8,24 +8,11 @@
 
 enum { PATIENCE_DAYS = 14, ITEMS_TO_JUDGE = 20, ROUNDS_NAMED = 5 };
 
-static size_t awaited_in(const LtStudy *study, const json_t *round)
-{
-	size_t awaited = 0;
-	for (guint b = 0; b < study->books->len; b++) {
-		const GPtrArray *asks = ((const struct lt_book *)study->books->pdata[b])->asks;
-		for (guint i = 0; i < asks->len; i++)
-			awaited += ((const struct lt_ask *)asks->pdata[i])->round == round
-			    ? ((const struct lt_ask *)asks->pdata[i])->awaited
-			    : 0;
-	}
-	return awaited;
-}
-
 static void advise_on_rounds(const LtStudy *study, json_t *steps)
 {
 	size_t open = 0;
 	for (guint r = 0; r < study->rounds->len; r++) {
-		size_t awaited = awaited_in(study, study->rounds->pdata[r]);
+		size_t awaited = lt_rows_of_round(study, study->rounds->pdata[r]).awaited;
 		if (awaited > 0 && open++ < ROUNDS_NAMED)
 			json_array_append_new(steps,
 			    json_sprintf(

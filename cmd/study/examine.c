@@ -136,10 +136,8 @@ static void add_notes(const LtExamination *examination, json_t *result, const st
 	if (examination->ground->cert_only)
 		lt_result_note(result,
 		    "The predictions changed after answers were read, and may have been tuned on dev, so this rests on the cert draws alone. If they were not, declare the source untuned: true.");
-	const LtConfig *config = examination->ground->config;
 	for (size_t tier = 0; tier < examination->cascade->tiers; tier++)
-		if (config ? lt_config_source(config, examination->cascade->names->pdata[tier])->untuned
-		           : examination->ground->join.options->untuned)
+		if (lt_is_untuned(examination->ground, examination->cascade->names->pdata[tier]))
 			lt_result_note(result,
 			    "The source %s is declared untuned: true. Its user vouches that it was not chosen or tuned on these answers.",
 			    lt_q(examination->cascade->names->pdata[tier]));

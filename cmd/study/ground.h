@@ -27,4 +27,11 @@ struct lt_ground {
 	const void *data;
 };
 
+/* Whether the user vouches that a source was not chosen or tuned on the answers. */
+static inline bool lt_is_untuned(const struct lt_ground *ground, const char *source)
+{
+	return ground->config ? lt_config_source(ground->config, source)->untuned
+	                      : ground->join.options->untuned;
+}
+
 #endif

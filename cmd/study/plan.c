@@ -5,6 +5,7 @@
 #include "cmd/core/results.h"
 #include "cmd/study/advice.h"
 #include "cmd/study/ledger.h"
+#include "cmd/study/progress.h"
 #include "cmd/study/sheet.h"
 #include "libio/report/report.h"
 
@@ -39,27 +40,14 @@ static bool any_is_due(const GArray *prospects)
 	return due;
 }
 
-static bool is_untouched(const LtStudy *study, const json_t *round)
-{
-	size_t awaited = 0, answered = 0;
-	for (guint b = 0; b < study->books->len; b++) {
-		const GPtrArray *asks = ((const struct lt_book *)study->books->pdata[b])->asks;
-		for (guint i = 0; i < asks->len; i++) {
-			const struct lt_ask *ask = asks->pdata[i];
-			awaited += ask->round == round ? ask->awaited : 0;
-			answered += ask->round == round ? ask->rows - ask->blank : 0;
-		}
-	}
-	return awaited > 0 && answered == 0;
-}
-
 /* A round is logged before it is written, so a crash between the two leaves only the file to make. */
 static bool restore_rounds(const LtStudy *study)
 {
 	bool restored = false;
 	for (guint r = 0; r < study->rounds->len; r++) {
 		g_autofree char *name = lt_round_name(r + 1), *path = lt_config_path(study->config, name);
-		if (access(path, F_OK) == 0 || !is_untouched(study, study->rounds->pdata[r]))
+		struct lt_round_rows rows = lt_rows_of_round(study, study->rounds->pdata[r]);
+		if (rows.awaited == 0 || rows.answered > 0 || access(path, F_OK) == 0)
 			continue;
 		g_autoptr(GString) sheet =
 		    lt_round_sheet(study, json_object_get(study->rounds->pdata[r], "asks"));

@@ -72,17 +72,37 @@ bool lt_is_awaited(const struct lt_book *book, const struct lt_case *item)
 
 static void count_blanks(struct lt_book *book)
 {
-	for (guint i = 0; i < book->asks->len; i++)
-		((struct lt_ask *)book->asks->pdata[i])->blank =
-		    ((struct lt_ask *)book->asks->pdata[i])->awaited = 0;
-	for (int pass = 0; pass < 2; pass++) {
-		for (guint i = 0; i < book->cases->len; i++) {
-			const struct lt_case *item = book->cases->pdata[i];
-			if (item->ask && (pass == 0 || lt_is_awaited(book, item)))
-				*(pass == 0 ? &item->ask->blank : &item->ask->awaited) +=
-				    blank_rows(book, item);
+	for (guint i = 0; i < book->asks->len; i++) {
+		struct lt_ask *ask = book->asks->pdata[i];
+		ask->blank = ask->awaited = 0;
+	}
+	for (guint i = 0; i < book->cases->len; i++) {
+		const struct lt_case *item = book->cases->pdata[i];
+		if (item->ask)
+			item->ask->blank += blank_rows(book, item);
+	}
+	/* Whether a row is awaited depends on how many of its ask are blank. */
+	for (guint i = 0; i < book->cases->len; i++) {
+		const struct lt_case *item = book->cases->pdata[i];
+		if (item->ask && lt_is_awaited(book, item))
+			item->ask->awaited += blank_rows(book, item);
+	}
+}
+
+struct lt_round_rows lt_rows_of_round(const LtStudy *study, const json_t *round)
+{
+	struct lt_round_rows rows = { 0 };
+	for (guint b = 0; b < study->books->len; b++) {
+		const struct lt_book *book = study->books->pdata[b];
+		for (guint i = 0; i < book->asks->len; i++) {
+			const struct lt_ask *ask = book->asks->pdata[i];
+			if (ask->round != round)
+				continue;
+			rows.answered += ask->rows - ask->blank;
+			rows.awaited += ask->awaited;
 		}
 	}
+	return rows;
 }
 
 static bool can_ask_another(const LtStudy *study, const struct lt_case *item)
@@ -97,8 +117,7 @@ static void find_ties(const LtStudy *study, struct lt_book *book)
 {
 	const struct lt_draws *sample = book->sample;
 	g_ptr_array_set_size(book->ties, 0);
-	if (sample->settled >= sample->cases->len ||
-	    !(book->kinds & ~(1U << LT_NO_WORSE_THAN_HUMAN | 1U << LT_DISTRIBUTIONAL)))
+	if (sample->settled >= sample->cases->len || !(book->kinds & ~(unsigned)LT_COMPARING_KINDS))
 		return;
 	g_autoptr(LtCascade) cascade =
 	    lt_side_cascade(study->predictions, book->place, LT_SAMPLED, book->sources);

@@ -8,6 +8,12 @@
 /* Sets the book's sizes and ties, and the blank rows of its asks. */
 void lt_measure_progress(const LtStudy *study, struct lt_book *book);
 
+/* Over all schemas. A blank row that holds nothing up is neither. */
+struct lt_round_rows {
+	size_t answered, awaited;
+};
+struct lt_round_rows lt_rows_of_round(const LtStudy *study, const json_t *round);
+
 /* Whether the study is still waiting for this item's last request. */
 bool lt_is_awaited(const struct lt_book *book, const struct lt_case *item);
 

@@ -56,7 +56,7 @@ static struct lt_ground ground_of(const LtReview *review, const struct lt_docket
 	/* An old rule is not called stale if audits have ended it, or if no fresh draw will be asked for. */
 	bool is_past = docket->kind == LT_SELECTIVE_RISK && (book->violation || book->is_all_labelled);
 	struct lt_situation sizes = book->sizes;
-	if (docket->kind == LT_NO_WORSE_THAN_HUMAN || docket->kind == LT_DISTRIBUTIONAL) {
+	if (lt_compares_people(docket->kind)) {
 		sizes.ready = MIN(sizes.ready, book->with_panels);
 		sizes.answered = MIN(sizes.answered, book->with_panels);
 	}

@@ -15,11 +15,6 @@ struct lt_agenda {
 	enum lt_occasion occasion;
 };
 
-enum {
-	LT_RULE_KINDS = 1U << LT_SELECTIVE_RISK | 1U << LT_THRESHOLD_LEGACY,
-	LT_ALL_KINDS = (1U << LT_KINDS) - 1
-};
-
 bool lt_is_on(const struct lt_agenda *agenda, const struct lt_contract *contract);
 
 typedef struct {

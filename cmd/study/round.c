@@ -11,7 +11,7 @@ struct lt_prospect lt_prospect_of(LtStudy *study, struct lt_book *book)
 		const struct lt_findings *findings = lt_findings_at(prospect.review, i);
 		enum lt_kind kind = findings->docket->kind;
 		prospect.wanted = MAX(prospect.wanted, findings->decision.wanted);
-		if (kind == LT_NO_WORSE_THAN_HUMAN || kind == LT_DISTRIBUTIONAL)
+		if (lt_compares_people(kind))
 			prospect.wanted_to_compare =
 			    MAX(prospect.wanted_to_compare, findings->decision.wanted);
 		prospect.is_due = prospect.is_due || findings->decision.test;

@@ -95,8 +95,7 @@ json_t *lt_label_marks(const LtJoin *join, const struct lt_docket *docket, size_
 {
 	const LtPeople *people = join->people;
 	GHashTable *groups = lt_groups_for(join->options, lt_docket_at(docket, 0));
-	bool uses_dev = lt_uses_dev(docket, people),
-	     compares_people = docket->kind == LT_NO_WORSE_THAN_HUMAN || docket->kind == LT_DISTRIBUTIONAL;
+	bool uses_dev = lt_uses_dev(docket, people), compares_people = lt_compares_people(docket->kind);
 	uint64_t items = people->lost, cert = people->lost, dev = 0;
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);

@@ -66,12 +66,10 @@ static LtKeymap *first_readings(const struct lt_ground *ground, GPtrArray *owned
 
 static bool may_be_tuned(const struct lt_ground *ground, const LtCascade *cascade)
 {
-	bool untuned = true;
 	for (size_t tier = 0; tier < cascade->tiers; tier++)
-		untuned = untuned &&
-		    (ground->config ? lt_config_source(ground->config, cascade->names->pdata[tier])->untuned
-		                    : ground->join.options->untuned);
-	return !untuned;
+		if (!lt_is_untuned(ground, cascade->names->pdata[tier]))
+			return true;
+	return false;
 }
 
 GPtrArray *lt_vouch(struct lt_ground *ground, const struct lt_docket *docket)

@@ -113,14 +113,16 @@ static bool ask_about_draw(
 	return true;
 }
 
-static void ask_for_top_ups(struct planning *planning, size_t draws)
+/* `of_size` are the picks for `size` draws. A round that stops short of them has other top-ups. */
+static void ask_for_top_ups(struct planning *planning, GArray *of_size, size_t size, size_t draws)
 {
 	const struct lt_humans *humans = &planning->study->config->humans;
-	g_autoptr(GArray) picks = humans->min_per_group || humans->uncertain
-	    ? lt_picks_of(planning->study, planning->book, draws)
-	    : NULL;
+	if (!humans->min_per_group && !humans->uncertain)
+		return;
+	g_autoptr(GArray) picks =
+	    draws == size ? g_array_ref(of_size) : lt_picks_of(planning->study, planning->book, draws);
 	begin_ask(planning, LT_FOR_TOP_UP);
-	for (guint i = (guint)draws; picks && i < picks->len; i++) {
+	for (guint i = (guint)draws; i < picks->len; i++) {
 		struct lt_key key = g_array_index(picks, struct lt_pick, i).key;
 		const struct lt_case *item = lt_keymap_get(planning->book->case_at, key);
 		if (!item || !(item->tested || lt_is_awaited(planning->book, item)))
@@ -169,7 +171,7 @@ static void ask_for_draws(struct planning *planning, const struct lt_prospect *p
 	planning->asks_again = false;
 	end_ask(planning);
 	if (picks)
-		ask_for_top_ups(planning, drawn);
+		ask_for_top_ups(planning, picks, size, drawn);
 }
 
 /* Not before the rest of the sample is back, or each file of answers would cause a round. */

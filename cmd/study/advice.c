@@ -5,24 +5,57 @@
 #include "libio/report/report.h"
 
 #define COUNT(count) lt_format_count(count).text
+#define CERTIFICATE "out/certificate.html"
 
 enum { PATIENCE_DAYS = 14, ITEMS_TO_JUDGE = 20, ROUNDS_NAMED = 5 };
 
-static void advise_on_rounds(const LtStudy *study, json_t *steps)
+/* Stored steps name files as the study's folder has them, since it may be moved or run from anywhere. Those
+ * that are shown name them as the user would type them now. */
+struct advice {
+	const LtStudy *study;
+	bool is_shown;
+	json_t *steps;
+};
+
+#define add_step(advice, ...) json_array_append_new((advice)->steps, json_sprintf(__VA_ARGS__))
+
+/* The text lasts until the program ends, as lt_q's does. */
+static const char *for_shell(const char *path)
 {
+	g_autofree char *text = g_utf8_make_valid(path, -1), *quoted = g_shell_quote(text);
+	return g_intern_string(strpbrk(text, " \t\n!\"#$&'()*;<>?[\\]^`{|}~") ? quoted : text);
+}
+
+static const char *path_of(const struct advice *advice, const char *name)
+{
+	g_autofree char *path = lt_config_path(advice->study->config, name);
+	return advice->is_shown ? for_shell(path) : name;
+}
+
+static const char *command_of(const struct advice *advice, const char *verb)
+{
+	g_autofree char *command = g_strjoin(
+	    " ", "lt-study", verb, advice->is_shown ? for_shell(advice->study->config->folder) : NULL, NULL);
+	return g_intern_string(command);
+}
+
+/* Returns whether any is open. */
+static bool advise_on_rounds(const struct advice *advice)
+{
+	const LtStudy *study = advice->study;
 	size_t open = 0;
 	for (guint r = 0; r < study->rounds->len; r++) {
 		size_t awaited = lt_rows_of_round(study, study->rounds->pdata[r]).awaited;
 		if (awaited > 0 && open++ < ROUNDS_NAMED)
-			json_array_append_new(steps,
-			    json_sprintf(
-			        "Have people answer %s row%s of %s: in its label column, or in a file in labels/. Then: lt-study run.",
-			        COUNT(awaited), lt_plural(awaited),
-			        lt_get_string(study->rounds->pdata[r], "file")));
+			add_step(advice,
+			    "Have people answer %s row%s of %s: in its label column, or in a file in %s. Then run the study again.",
+			    COUNT(awaited), lt_plural(awaited),
+			    path_of(advice, lt_get_string(study->rounds->pdata[r], "file")),
+			    path_of(advice, "labels/"));
 	}
 	if (open > ROUNDS_NAMED)
-		json_array_append_new(
-		    steps, json_sprintf("Later rounds that are open too: %s.", COUNT(open - ROUNDS_NAMED)));
+		add_step(advice, "Later rounds that are open too: %s.", COUNT(open - ROUNDS_NAMED));
+	return open > 0;
 }
 
 static bool saw_machine(const struct lt_case *item)
@@ -33,7 +66,7 @@ static bool saw_machine(const struct lt_case *item)
 	return false;
 }
 
-static void advise_on_gap(const struct lt_prospect *prospect, json_t *steps)
+static void advise_on_gap(const struct advice *advice, const struct lt_prospect *prospect)
 {
 	const struct lt_book *book = prospect->review->book;
 	if (book->sizes.answered <= book->sizes.ready)
@@ -41,52 +74,60 @@ static void advise_on_gap(const struct lt_prospect *prospect, json_t *steps)
 	const struct lt_case *item = book->sample->cases->pdata[book->sizes.ready];
 	/* A draw that waits for a second opinion is no gap. */
 	if (!item->tested)
-		json_array_append_new(steps,
-		    json_sprintf(
-		        "The test waits for draw %s of %s%s. If nobody can answer what is left, lt-study certify tests now, and counts skipped draws against the machine.",
-		        COUNT(item->draw), lt_q(book->name),
-		        saw_machine(item)
-		            ? ": whoever answered it saw the machine's label, so someone else must"
-		            : ""));
+		add_step(advice,
+		    "The test waits for draw %s of %s%s. If nobody can answer what is left, %s tests now, and counts skipped draws against the machine.",
+		    COUNT(item->draw), lt_q(book->name),
+		    saw_machine(item) ? ": whoever answered it saw the machine's label, so someone else must"
+		                      : "",
+		    command_of(advice, "certify"));
 }
 
-static void advise_on_looks(const struct lt_findings *findings, json_t *steps)
+static void advise_on_looks(const struct advice *advice, const struct lt_findings *findings)
 {
-	const char *step = findings->decision.stale
-	    ? "lt-study certify tests it as things are now, at the next look. Or undo the change, which costs no look."
-	    : findings->decision.edited
-	    ? "edited answers have added errors to its look. It stands until more labels are in; lt-study certify tests it now."
-	    : findings->other_dev_rule
-	    ? "dev now picks another rule. The result stands; lt-study certify --retest tests that rule, at the next look."
-	    : NULL;
-	if (step)
-		json_array_append_new(
-		    steps, json_sprintf("For %s: %s", lt_docket_at(findings->docket, 0)->id, step));
+	const char *contract = lt_docket_at(findings->docket, 0)->id;
+	if (findings->decision.stale)
+		add_step(advice,
+		    "For %s: %s tests it as things are now, at the next look. Or undo the change, which costs no look.",
+		    contract, command_of(advice, "certify"));
+	else if (findings->decision.edited)
+		add_step(advice,
+		    "For %s: edited answers have added errors to its look. It stands until more labels are in; %s tests it now.",
+		    contract, command_of(advice, "certify"));
+	else if (findings->other_dev_rule)
+		add_step(advice,
+		    "For %s: dev now picks another rule. The result stands; %s tests that rule, at the next look.",
+		    contract, command_of(advice, "certify --retest"));
 }
 
-/* People who spell labels their own way look like a bad machine, and only a note tells the two apart. */
-static void advise_on_notes(const struct lt_findings *findings, json_t *steps)
+static void advise_on_failure(
+    const struct advice *advice, const struct lt_book *book, const struct lt_findings *findings)
 {
-	const json_t *result = json_array_get(findings->results, 0);
-	enum lt_status status = lt_result_status(result);
-	if (lt_result_is(result, "selective_risk") &&
-	    (status == LT_INSUFFICIENT || status == LT_INFEASIBLE) &&
-	    json_array_size(json_object_get(result, "notes")) > 0)
-		json_array_append_new(steps,
-		    json_sprintf("For %s: the notes in out/certificate.md may say why it is not met.",
-		        lt_docket_at(findings->docket, 0)->id));
+	if (findings->docket->kind != LT_SELECTIVE_RISK)
+		return;
+	LT_EACH (result, findings->results)
+		if (lt_result_status(result) == LT_INFEASIBLE && !book->is_all_labelled)
+			add_step(advice,
+			    "For %s: more labels are unlikely to meet the target, so expect people to label every item. To keep machine labels, try a better model or a higher error.",
+			    lt_get_string(result, "contract"));
+	/* People who spell labels their own way look like a bad machine, and only a note tells the two apart.
+	 */
+	const json_t *first = json_array_get(findings->results, 0);
+	enum lt_status status = lt_result_status(first);
+	if ((status == LT_INSUFFICIENT || status == LT_INFEASIBLE) &&
+	    lt_get_count(first, "labels_used") > 0 && json_array_size(json_object_get(first, "notes")) > 0)
+		add_step(advice, "For %s: the notes in %s may say why it is not met.",
+		    lt_get_string(first, "contract"), path_of(advice, CERTIFICATE));
 }
 
 /* Draws come only from the corpus that was sampled, which may have been a pilot. */
-static void advise_on_new_items(const struct lt_prospect *prospect, json_t *steps)
+static void advise_on_new_items(const struct advice *advice, const struct lt_prospect *prospect)
 {
 	const struct lt_book *book = prospect->review->book;
 	size_t waiting = prospect->inventory->items[LT_GAINED][LT_PENDING];
 	if (lt_book_has(book, LT_SELECTIVE_RISK) && !prospect->review->rule && waiting > book->sizes.items)
-		json_array_append_new(steps,
-		    json_sprintf(
-		        "The sample of %s is from %s items, and has no rule. The %s pending items that came later are never drawn, and go to people if none passes. A new study, with another seed, would sample them too.",
-		        lt_q(book->name), COUNT(book->sizes.items), COUNT(waiting)));
+		add_step(advice,
+		    "The sample of %s is from %s items, and has no rule. The %s pending items that came later are never drawn, and go to people if none passes. A new study, with another seed, would sample them too.",
+		    lt_q(book->name), COUNT(book->sizes.items), COUNT(waiting));
 }
 
 /* Whether more draws could change a result. */
@@ -103,8 +144,9 @@ static bool wants_more(const LtReview *review)
 	return false;
 }
 
-static void advise_on_budget(const LtStudy *study, const struct lt_prospect *prospect, json_t *steps)
+static void advise_on_budget(const struct advice *advice, const struct lt_prospect *prospect)
 {
+	const LtStudy *study = advice->study;
 	const struct lt_book *book = prospect->review->book;
 	if (lt_budget_left(study) > 0 || (book->is_all_labelled && !lt_has_figures(book)))
 		return;
@@ -115,98 +157,56 @@ static void advise_on_budget(const LtStudy *study, const struct lt_prospect *pro
 	    : prospect->review->rule && study->config->humans.audit_rate > 0             ? "further audits"
 	                                                                                 : NULL;
 	if (unpaid)
-		json_array_append_new(steps,
-		    json_sprintf(
-		        "The budget of %s answers has all been requested, which leaves none for %s of %s. To go on, raise it under budgets in the config.",
-		        COUNT(study->config->budget), unpaid, lt_q(book->name)));
+		add_step(advice,
+		    "The budget of %s answers has all been requested, which leaves none for %s of %s. To go on, raise it under budgets in the config.",
+		    COUNT(study->config->budget), unpaid, lt_q(book->name));
 }
 
-static json_t *next_steps(const LtStudy *study, const struct lt_prospect *prospects, bool is_behind)
+/* Returns whether the study should be run again. */
+static bool advise(const struct advice *advice, const struct lt_prospect *prospects, bool is_behind)
 {
-	json_t *steps = json_array();
 	if (is_behind)
-		json_array_append_new(
-		    steps, json_string("There is something new since the last run: lt-study run."));
-	advise_on_rounds(study, steps);
+		add_step(advice, "There is something new since the last run, so run the study again.");
+	bool awaits_answers = advise_on_rounds(advice);
 	size_t pending = 0;
-	for (guint b = 0; b < study->books->len; b++) {
-		advise_on_gap(&prospects[b], steps);
-		for (guint i = 0; i < prospects[b].review->findings->len; i++) {
-			advise_on_looks(lt_findings_at(prospects[b].review, i), steps);
-			advise_on_notes(lt_findings_at(prospects[b].review, i), steps);
+	for (guint b = 0; b < advice->study->books->len; b++) {
+		const LtReview *review = prospects[b].review;
+		advise_on_gap(advice, &prospects[b]);
+		for (guint i = 0; i < review->findings->len; i++) {
+			advise_on_looks(advice, lt_findings_at(review, i));
+			advise_on_failure(advice, review->book, lt_findings_at(review, i));
 		}
-		advise_on_new_items(&prospects[b], steps);
-		advise_on_budget(study, &prospects[b], steps);
+		advise_on_new_items(advice, &prospects[b]);
+		advise_on_budget(advice, &prospects[b]);
 		pending += lt_items_with(prospects[b].inventory, LT_PENDING) +
 		    lt_items_with(prospects[b].inventory, LT_PENDING_RECERT);
 	}
 	if (pending == 0 && !is_behind)
-		json_array_append_new(steps,
-		    json_string(
-		        "Every item has its final label, in out/labels.csv.gz. The certificate is out/certificate.md."));
-	else if (json_array_size(steps) == 0)
-		json_array_append_new(steps,
-		    json_string(
-		        "The sample is complete, and the certificate is out/certificate.md. Items stay pending where no contract accepts machine labels: for that, add one of the kind selective_risk."));
-	return steps;
+		add_step(advice, "Every item has its final label, in %s. The certificate is %s.",
+		    path_of(advice, "out/labels.csv.gz"), path_of(advice, CERTIFICATE));
+	else if (json_array_size(advice->steps) == 0)
+		add_step(advice,
+		    "The sample is complete, and the certificate is %s. Items stay pending where no contract accepts machine labels: for that, add one of the kind selective_risk.",
+		    path_of(advice, CERTIFICATE));
+	return is_behind || awaits_answers;
 }
 
-static uint64_t answers_digest(const struct lt_book *book)
+json_t *lt_stored_steps(const LtStudy *study, const struct lt_prospect *prospects)
 {
-	uint64_t digest = 0;
-	for (guint i = 0; i < book->cases->len; i++) {
-		const struct lt_case *item = book->cases->pdata[i];
-		for (guint a = 0; a < lt_count_of(item->final); a++) {
-			const struct lt_response *answer = item->final->pdata[a];
-			digest += lt_rank(item->key,
-			    lt_order(lt_order(answer->saw_machine, answer->annotator), answer->label));
-		}
-	}
-	return digest;
+	const struct advice advice = { study, false, json_array() };
+	advise(&advice, prospects, lt_any_is_due(study, prospects));
+	return advice.steps;
 }
 
-static json_t *describe_book(const LtStudy *study, const struct lt_prospect *prospect, json_t *steps)
+json_t *lt_shown_steps(
+    const LtStudy *study, const struct lt_prospect *prospects, bool is_behind, const char **command)
 {
-	const struct lt_book *book = prospect->review->book;
-	const LtInventory *inventory = prospect->inventory;
-	json_t *items = json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "accepted",
-	    lt_json_count(inventory->items[LT_SAMPLED][LT_ACCEPTED]), "monitored",
-	    lt_json_count(inventory->items[LT_GAINED][LT_ACCEPTED]), "accepted_uncertified",
-	    lt_json_count(lt_items_with(inventory, LT_ACCEPTED_UNCERTIFIED)), "human",
-	    lt_json_count(lt_items_with(inventory, LT_HUMAN_LABEL)), "pending",
-	    lt_json_count(lt_items_with(inventory, LT_PENDING)), "pending_recert",
-	    lt_json_count(lt_items_with(inventory, LT_PENDING_RECERT)));
-	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:O}", "planned_size",
-	    lt_json_count(book->sizes.planned), "sample", lt_json_count(book->sample->number), "draws",
-	    lt_json_count(book->sizes.requested), "answers_requested", lt_json_count(study->requested),
-	    "budget", study->config->budget == SIZE_MAX ? json_null() : lt_json_count(study->config->budget),
-	    "items", items, "answers_digest", lt_json_digest(answers_digest(book)), "unsupported",
-	    lt_json_strings(study->config->unsupported), "next", steps);
+	const struct advice advice = { study, true, json_array() };
+	*command = advise(&advice, prospects, is_behind) ? command_of(&advice, "run") : NULL;
+	return advice.steps;
 }
 
-json_t *lt_study_results(const LtStudy *study, const struct lt_prospect *prospects, bool is_behind)
-{
-	json_auto_t *steps = next_steps(study, prospects, is_behind);
-	json_t *results = json_array();
-	size_t chosen = study->config->humans.sample_size;
-	for (guint b = 0; b < study->books->len; b++) {
-		json_auto_t *own = json_array(), *description = describe_book(study, &prospects[b], steps);
-		lt_review_results(prospects[b].review, &(struct lt_agenda){ .kinds = LT_ALL_KINDS }, own);
-		LT_EACH (result, own) {
-			json_object_set(result, "study", description);
-			json_object_set_new(json_object_get(result, "log"), "last_hash",
-			    json_string(lt_log_last_hash(study->log)));
-			if (chosen && chosen != study->planned)
-				lt_result_note(result,
-				    "The planned size was fixed at %s when the study began, so a sample_size of %s does not apply.",
-				    COUNT(study->planned), COUNT(chosen));
-		}
-		json_array_extend(results, own);
-	}
-	return results;
-}
-
-static void check_audits(const struct lt_book *book, GPtrArray *alarms)
+static void check_audits(const LtStudy *study, const struct lt_book *book, GPtrArray *alarms)
 {
 	const gint64 day = 24 * 3600;
 	for (guint i = 0; i < book->asks->len; i++) {
@@ -217,7 +217,9 @@ static void check_audits(const struct lt_book *book, GPtrArray *alarms)
 			g_ptr_array_add(alarms,
 			    g_strdup_printf(
 			        "Audits in %s have gone unanswered for %d days, so nothing is watching the accepted labels.",
-			        lt_get_string(ask->round, "file"), (int)days));
+			        path_of(&(struct advice){ .study = study, .is_shown = true },
+			            lt_get_string(ask->round, "file")),
+			        (int)days));
 			return;
 		}
 	}
@@ -246,7 +248,7 @@ GPtrArray *lt_study_alarms(const LtStudy *study, const struct lt_prospect *prosp
 {
 	GPtrArray *alarms = g_ptr_array_new_with_free_func(g_free);
 	for (guint b = 0; b < study->books->len; b++) {
-		check_audits(study->books->pdata[b], alarms);
+		check_audits(study, study->books->pdata[b], alarms);
 		check_new_items(&prospects[b], alarms);
 	}
 	return alarms;

@@ -7,6 +7,7 @@
 #include "cmd/study/ledger.h"
 #include "cmd/study/progress.h"
 #include "cmd/study/sheet.h"
+#include "cmd/study/summary.h"
 #include "libio/report/report.h"
 
 #define RESULTS "out/results.jsonl"
@@ -30,14 +31,6 @@ static GArray *prospects_of(LtStudy *study)
 static struct lt_prospect *each(const GArray *prospects)
 {
 	return (struct lt_prospect *)prospects->data;
-}
-
-static bool any_is_due(const GArray *prospects)
-{
-	bool due = false;
-	for (guint b = 0; b < prospects->len; b++)
-		due = due || each(prospects)[b].is_due;
-	return due;
 }
 
 /* A round is logged before it is written, so a crash between the two leaves only the file to make. */
@@ -86,74 +79,89 @@ static bool results_are_stored(const LtStudy *study, const GString *text)
 	return g_file_get_contents(path, &stored, NULL, NULL) && g_str_equal(stored, text->str);
 }
 
-static void say(const LtStudy *study, const json_t *results, const GPtrArray *alarms)
+static void say(const LtStudy *study, const GArray *prospects, const json_t *results, bool is_behind)
 {
+	const char *command;
+	json_auto_t *steps = lt_shown_steps(study, each(prospects), is_behind, &command);
+	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
 	g_autoptr(GString) text = g_string_new(NULL);
-	lt_report_status(text, results, alarms);
+	lt_report_status(text, results, alarms, steps, command);
 	lt_write_text(study->options->output, text);
+}
+
+/* Returns whether they are new. */
+static bool store_results(const LtStudy *study, const json_t *results)
+{
+	g_autoptr(GString) text = lt_jsonl_of(results);
+	if (results_are_stored(study, text))
+		return false;
+	g_autofree char *path = lt_config_path(study->config, RESULTS);
+	lt_make_folder(study->config, "out");
+	lt_write_text(path, text);
+	return true;
+}
+
+static bool is_wrong(const LtStudy *study, const GArray *prospects, const json_t *results)
+{
+	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
+	return alarms->len > 0 ||
+	    lt_any_result(results, 1U << LT_VIOLATED | 1U << LT_STALE | 1U << LT_INFEASIBLE);
+}
+
+/* Whether a run would test, or ask for something. */
+static bool has_work(const LtStudy *study, const GArray *prospects)
+{
+	json_auto_t *asks = lt_plan_round(study, each(prospects));
+	return lt_any_is_due(study, each(prospects)) || json_array_size(asks) > 0;
 }
 
 int lt_plan(LtStudy *study, bool quiet)
 {
 	bool is_new = restore_rounds(study);
 	g_autoptr(GArray) prospects = prospects_of(study);
-	if (study->options->scanned && any_is_due(prospects))
+	if (study->options->scanned && lt_any_is_due(study, each(prospects)))
 		return LT_EXIT_TESTS_DUE;
 	json_auto_t *asks = lt_plan_round(study, each(prospects));
 	if (json_array_size(asks) > 0) {
 		issue_round(study, asks);
 		lt_study_update(study);
+		/* The round has taken items out of the inventory, and draws that need no answer may make a
+		 * test due. */
 		g_array_unref(prospects);
 		prospects = prospects_of(study);
-		json_auto_t *more = lt_plan_round(study, each(prospects));
-		if (study->options->scanned && (any_is_due(prospects) || json_array_size(more) > 0))
+		if (study->options->scanned && has_work(study, prospects))
 			return LT_EXIT_TESTS_DUE;
 	}
-	json_auto_t *results = lt_study_results(study, each(prospects), any_is_due(prospects));
-	g_autoptr(GString) text = lt_jsonl_of(results);
-	if (!results_are_stored(study, text)) {
-		g_autofree char *path = lt_config_path(study->config, RESULTS);
-		lt_make_folder(study->config, "out");
-		lt_write_text(path, text);
-		is_new = true;
-	}
-	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
-	bool is_wrong = alarms->len > 0 ||
-	    lt_any_result(results, 1U << LT_VIOLATED | 1U << LT_STALE | 1U << LT_INFEASIBLE);
-	if (quiet ? is_wrong : is_new || !study->options->scanned)
-		say(study, results, alarms);
-	return quiet && is_wrong ? LT_EXIT_NOT_MET : 0;
+	json_auto_t *results = lt_study_results(study, each(prospects));
+	is_new = store_results(study, results) || is_new;
+	bool speaks = quiet ? is_wrong(study, prospects, results) : is_new || !study->options->scanned;
+	if (speaks)
+		say(study, prospects, results, lt_any_is_due(study, each(prospects)));
+	return quiet && speaks ? LT_EXIT_NOT_MET : 0;
 }
 
-/* New results, as a run would leave them if it had nothing to do. */
-static json_t *standing_results(const LtStudy *study, const GArray *prospects, bool *is_behind)
+static bool run_would_change(const LtStudy *study, const GArray *prospects, const json_t *results)
 {
-	json_auto_t *asks = lt_plan_round(study, each(prospects)),
-	            *as_they_are = lt_study_results(study, each(prospects), false);
-	g_autoptr(GString) text = lt_jsonl_of(as_they_are);
-	*is_behind = any_is_due(prospects) || json_array_size(asks) > 0 || !results_are_stored(study, text);
-	return lt_study_results(study, each(prospects), *is_behind);
+	g_autoptr(GString) text = lt_jsonl_of(results);
+	return has_work(study, prospects) || !results_are_stored(study, text);
 }
 
 int lt_show_status(LtStudy *study)
 {
 	g_autoptr(GArray) prospects = prospects_of(study);
-	bool is_behind;
-	json_auto_t *results = standing_results(study, prospects, &is_behind);
-	g_autoptr(GPtrArray) alarms = lt_study_alarms(study, each(prospects));
-	say(study, results, alarms);
+	json_auto_t *results = lt_study_results(study, each(prospects));
+	say(study, prospects, results, run_would_change(study, prospects, results));
 	return lt_checked_status(study->options, results);
 }
 
 int lt_verify_results(LtStudy *study)
 {
 	g_autoptr(GArray) prospects = prospects_of(study);
-	bool is_behind;
-	json_decref(standing_results(study, prospects, &is_behind));
+	json_auto_t *results = lt_study_results(study, each(prospects));
 	g_autofree char *path = lt_config_path(study->config, RESULTS);
 	if (access(path, F_OK) != 0)
 		lt_die("%s: the file is missing; lt-study run writes it", path);
-	if (is_behind)
+	if (run_would_change(study, prospects, results))
 		lt_die(
 		    "%s: these are not the results that the log and the inputs give; either it was edited, or an input has changed since lt-study run",
 		    path);

@@ -30,6 +30,14 @@ void lt_prospect_clear(struct lt_prospect *prospect)
 	lt_review_free(prospect->review);
 }
 
+bool lt_any_is_due(const LtStudy *study, const struct lt_prospect *prospects)
+{
+	for (guint b = 0; b < study->books->len; b++)
+		if (prospects[b].is_due)
+			return true;
+	return false;
+}
+
 bool lt_labels_every_item(const struct lt_book *book)
 {
 	return book->kinds & ~(1U << LT_PPI | 1U << LT_BUDGET_FIRST);

@@ -17,6 +17,9 @@ struct lt_prospect {
 struct lt_prospect lt_prospect_of(LtStudy *study, struct lt_book *book);
 void lt_prospect_clear(struct lt_prospect *prospect);
 
+/* Given a prospect for each book. */
+bool lt_any_is_due(const LtStudy *study, const struct lt_prospect *prospects);
+
 /* Whether the schema's items that no rule accepts are for people to label. If only shares are wanted, nobody
  * needs a label for every item. */
 bool lt_labels_every_item(const struct lt_book *book);

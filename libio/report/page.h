@@ -115,7 +115,7 @@ void lt_add_inputs(GPtrArray *page, const json_t *results);
 /* What a log and a study add. Each adds nothing for results that have neither. */
 void lt_study_facts(struct lt_page_block *facts, const json_t *result);
 void lt_add_history(GPtrArray *page, const json_t *result);
-void lt_study_steps(struct lt_page_block *steps, const json_t *study);
+void lt_study_steps(struct lt_page_block *steps, const json_t *next);
 void lt_study_assumptions(struct lt_page_block *assumptions, const json_t *results);
 
 #endif

@@ -180,7 +180,8 @@ static void add_section(GPtrArray *page, const json_t *result, const json_t *res
 	lt_add_history(page, result);
 }
 
-void lt_report_status(GString *out, const json_t *results, const GPtrArray *alarms)
+void lt_report_status(
+    GString *out, const json_t *results, const GPtrArray *alarms, const json_t *steps, const char *command)
 {
 	g_autoptr(GPtrArray) page = lt_page_new();
 	struct lt_page_block *verdicts = lt_page_add(page, LT_VERDICTS);
@@ -189,8 +190,12 @@ void lt_report_status(GString *out, const json_t *results, const GPtrArray *alar
 		lt_add_warning(verdicts, "Is the study being watched?", alarms->pdata[i]);
 	lt_add_tallies(page, results);
 	lt_cell(lt_page_add(page, LT_HEADING), "What to do next");
-	lt_study_steps(lt_page_add(page, LT_BULLETS), json_object_get(json_array_get(results, 0), "study"));
+	lt_study_steps(lt_page_add(page, LT_BULLETS), steps);
 	lt_render_text(out, page);
+	/* It is to be pasted, so it is never wrapped. */
+	g_autofree char *line = command ? lt_one_line(command) : NULL;
+	if (line)
+		g_string_append_printf(out, "\nTo run it: %s\n", line);
 }
 
 static json_t *sentences_of(const struct lt_page_block *block)
@@ -214,7 +219,7 @@ void lt_report(GString *out, const json_t *results, enum lt_report_format format
 	struct lt_page_block *steps_heading = lt_page_add(page, LT_HEADING),
 	                     *steps = lt_page_add(page, LT_BULLETS);
 	const json_t *study = json_object_get(json_array_get(results, 0), "study");
-	lt_study_steps(steps, study);
+	lt_study_steps(steps, json_object_get(study, "next"));
 	bool all_met = true;
 	LT_EACH (result, results) {
 		if (!study)

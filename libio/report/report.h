@@ -25,8 +25,10 @@ struct lt_digits lt_format_term(double share);
 /* Appends the certificate. The same results give the same bytes. */
 void lt_report(GString *out, const json_t *results, enum lt_report_format format);
 
-/* Appends where a study stands, in a few lines of text. The alarms are sentences. */
-void lt_report_status(GString *out, const json_t *results, const GPtrArray *alarms);
+/* Appends where a study stands, in a few lines of text. The alarms and steps are sentences. The command,
+ * unless it is NULL, is the one that runs the study. */
+void lt_report_status(
+    GString *out, const json_t *results, const GPtrArray *alarms, const json_t *steps, const char *command);
 
 /* An interval's ends times `scale`, rounded outwards to two digits of its width or more. */
 struct lt_limits {

@@ -24,9 +24,8 @@ void lt_study_facts(struct lt_page_block *facts, const json_t *result)
 		lt_fact(facts, "Planned sample", "%s", COUNT(study, "planned_size"));
 }
 
-void lt_study_steps(struct lt_page_block *steps, const json_t *study)
+void lt_study_steps(struct lt_page_block *steps, const json_t *next)
 {
-	const json_t *next = json_object_get(study, "next");
 	LT_EACH (step, next)
 		if (json_is_string(step))
 			lt_cell(steps, "%s", json_string_value(step));

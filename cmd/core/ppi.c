@@ -1,5 +1,7 @@
 #include "cmd/core/ppi.h"
 
+#include <float.h>
+
 #include "cmd/core/evidence.h"
 #include "libio/report/report.h"
 
@@ -99,21 +101,25 @@ static void state_intervals(
 	static const char *const subjects[] = { "each label's true share", "the true mean",
 		"the machine's accuracy" };
 	const json_t *first = json_array_get(gathering->estimates, 0);
+	g_autofree char *list = lt_few_estimates(gathering->estimates, lt_estimand_names[survey->estimand]);
+	g_string_append_printf(
+	    out, "With %s confidence, %s", lt_format_term(confidence).text, subjects[survey->estimand]);
 	if (!gathering->grouped && survey->estimand != LT_PREVALENCE) {
 		struct lt_limits limits =
 		    lt_format_limits(lt_get_number(first, "lower"), lt_get_number(first, "upper"), 1);
-		g_string_append_printf(out, "With %s confidence, %s lies between %s and %s.",
-		    lt_format_term(confidence).text, subjects[survey->estimand], limits.lower.text,
-		    limits.upper.text);
+		g_string_append_printf(out, " lies between %s and %s. The estimate is %.*f.",
+		    limits.lower.text, limits.upper.text, MIN(limits.decimals, DBL_DIG),
+		    lt_get_number(first, "estimate"));
+	} else if (list) {
+		g_string_append_printf(
+		    out, "%s lies in its interval: %s.", gathering->grouped ? " in a group" : "", list);
 	} else {
-		g_string_append_printf(out,
-		    "With %s confidence, %s%s lies in its interval; the widest is %.3g wide.",
-		    lt_format_term(confidence).text, subjects[survey->estimand],
+		g_string_append_printf(out, "%s lies in its interval; the widest is %.3g wide.",
 		    gathering->grouped ? " in a group" : "", gathering->widest);
 	}
 	if (gathering->intervals > 1)
-		g_string_append_printf(
-		    out, " The level is per interval, not for all %s at once.", COUNT(gathering->intervals));
+		g_string_append_printf(out, " The level is per interval, not for %s at once.",
+		    gathering->intervals == 2 ? "both" : "all");
 }
 
 static char *statement_of(const LtSurvey *survey, const struct gathering *gathering, size_t needed)

@@ -85,6 +85,15 @@ static void state_need(GString *out, const struct lt_risk *risk)
 	size_t have = evidence->cert + evidence->dev, needed = outlook->labels_needed;
 	g_string_append_printf(out, "An error of at most %s cannot be shown with %s label%s.",
 	    TERM(risk->contract.error), COUNT(have), lt_plural(have));
+	bool is_measured = !isnan(outlook->lowest_error);
+	if (is_measured)
+		g_string_append_printf(out, " %s is %s, at the most promising threshold.",
+		    risk->contract.method == LT_SPLIT ? "Dev's estimate of the error"
+		                                      : "The error in the sample",
+		    PERCENT(outlook->lowest_error));
+	g_autofree char *more = have > 0
+	    ? g_strdup_printf("%s in all, %s more,", COUNT(needed), COUNT(needed - MIN(have, needed)))
+	    : g_strdup(COUNT(needed));
 	if (evidence->cert == 0 && evidence->dev > 0 && !risk->people->planned)
 		g_string_append(out,
 		    " All of them are dev, so none is left to test: split them again, with a smaller --dev-fraction, unless they were used for tuning.");
@@ -92,16 +101,14 @@ static void state_need(GString *out, const struct lt_risk *risk)
 		g_string_append(
 		    out, " The error seen is too near the target for any sample that could be drawn.");
 	else if (needed > evidence->corpus.items)
-		g_string_append_printf(out,
-		    " That would take at least %s, and the corpus has too few items: %s.", COUNT(needed),
-		    COUNT(evidence->corpus.items));
+		g_string_append_printf(out, " %s %s, and the corpus has too few items: %s.",
+		    is_measured ? "Going by that, it would take about" : "That would take at least",
+		    COUNT(needed), COUNT(evidence->corpus.items));
 	else if (isnan(outlook->coverage))
-		g_string_append_printf(out, " It takes about %s in all, %s more, to tell whether it can.",
-		    COUNT(needed), COUNT(needed - MIN(have, needed)));
+		g_string_append_printf(out, " It takes about %s to tell whether it can be shown.", more);
 	else
-		g_string_append_printf(out,
-		    " It takes at least about %s in all, %s more, for a chance to certify %s of the corpus.",
-		    COUNT(needed), COUNT(needed - MIN(have, needed)), PERCENT(outlook->coverage));
+		g_string_append_printf(out, " It takes about %s for a chance to certify %s of the corpus.",
+		    more, PERCENT(outlook->coverage));
 }
 
 static void state_obstacle(GString *out, const struct lt_risk *risk)

@@ -108,13 +108,20 @@ static void state_plan(const struct lt_book *book, const struct lt_findings *fin
 	size_t wanted = findings->decision.wanted, draws = lt_get_count(findings->entry, "draws");
 	if (lt_result_status(result) != LT_INSUFFICIENT || wanted <= draws)
 		return;
-	if (draws == 0)
+	const json_t *reachable = json_object_get(json_object_get(result, "projection"), "reachable");
+	if (draws == 0 && wanted < book->sizes.requested)
+		lt_result_restate(result, LT_INSUFFICIENT,
+		    "It waits for people to answer the first %s of the %s draws that were requested.",
+		    COUNT(wanted), COUNT(book->sizes.requested));
+	else if (draws == 0)
 		lt_result_restate(result, LT_INSUFFICIENT,
 		    "It waits for people to answer the first %s draws.", COUNT(wanted));
 	else if (lt_has_rungs(lt_schedule_in(findings->entry)))
-		lt_result_restate(result, LT_INSUFFICIENT, "%s The next look is at %s draws.",
-		    lt_get_string(result, "statement"), COUNT(wanted));
-	if (draws == 0 && !json_is_false(json_object_get(json_object_get(result, "projection"), "reachable")))
+		lt_result_restate(result, LT_INSUFFICIENT, "%s %s next look is at %s draws.",
+		    lt_get_string(result, "statement"),
+		    json_is_true(reachable) ? "The" : "A larger sample may yet differ, and the",
+		    COUNT(wanted));
+	if (draws == 0 && !json_is_false(reachable))
 		json_object_set_new(result, "projection",
 		    json_pack("{s:o, s:b}", "labels_needed", lt_json_count(wanted), "reachable",
 		        wanted <= book->sizes.items));

@@ -24,7 +24,7 @@ const char lt_html_style[] =
     /* Verdicts. */
     ".verdict{margin:.7rem 0;padding:.8rem 1rem;background:var(--tint);border-left:4px solid var(--ink);\n"
     "display:grid;grid-template-columns:9rem minmax(0,1fr);gap:0 1rem;align-items:baseline}\n"
-    ".verdict p{margin:0;grid-column:2}.verdict .figures:not(:empty){margin:.2rem 0;font-weight:600;color:var(--blue)}\n"
+    ".verdict p{margin:0;grid-column:2}\n"
     ".verdict .badge{grid-column:1;color:var(--ink);font-weight:700}\n"
     ".badge::before{display:inline-block;width:1.3em;content:var(--sign)}\n"
     ".is-good{--ink:var(--green);--sign:'\\2713'}.is-bad{--ink:var(--red);--sign:'\\2715'}\n"

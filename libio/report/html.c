@@ -9,14 +9,14 @@ void lt_append_html(GString *out, const char *before, const char *text, const ch
 
 /* The markup around a block, and around each cell of one of its rows. */
 static const struct markup {
-	const char *open, *close, *cells[5][2];
+	const char *open, *close, *cells[4][2];
 } markups[] = {
 	[LT_TITLE] = { "", "", { { "<h1>", "</h1>\n" } } },
 	[LT_HEADING] = { "", "", { { "<h2>", "</h2>\n" } } },
 	[LT_PARAGRAPH] = { "", "", { { "<p>", "</p>\n" } } },
 	[LT_VERDICTS] = { "", "",
 	    { { "<section class='verdict is-", "'>" }, { "<p class='badge'>", "</p>" }, { "<h3>", "</h3>" },
-	        { "<p class='figures'>", "</p>" }, { "<p>", "</p></section>\n" } } },
+	        { "<p>", "</p></section>\n" } } },
 	[LT_FACTS] = { "<dl>\n", "</dl>\n", { { "<div><dt>", "</dt>" }, { "<dd>", "</dd></div>\n" } } },
 	[LT_DIGESTS] = { "<dl class='digests'>\n", "</dl>\n",
 	    { { "<div><dt>", "</dt>" }, { "<dd>", "</dd></div>\n" } } },

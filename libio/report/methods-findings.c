@@ -100,7 +100,8 @@ static void state_estimates(const struct finding *of)
 		    of->sentences, "There were too few labels to estimate %s.", lt_estimand_words(result));
 		return;
 	}
-	g_autofree char *list = lt_few_estimates(result),
+	g_autofree char *list = lt_few_estimates(
+	                    json_object_get(of->metrics, "estimates"), lt_get_string(result, "estimand")),
 	                *width = lt_member_is(result, "estimand", "mean")
 	    ? g_strdup_printf("%.3g", widest)
 	    : g_strdup_printf("%.3g percentage points", 100 * widest);

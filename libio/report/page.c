@@ -9,7 +9,7 @@ struct lt_page_block *lt_block_new(enum lt_block_kind kind)
 {
 	struct lt_page_block *block = g_new(struct lt_page_block, 1);
 	*block = (struct lt_page_block){ .kind = kind,
-		.columns = kind == LT_VERDICTS               ? 5
+		.columns = kind == LT_VERDICTS               ? 4
 		    : kind == LT_FACTS || kind == LT_DIGESTS ? 2
 		                                             : 1,
 		.cells = g_ptr_array_new_with_free_func(g_free) };

@@ -10,8 +10,7 @@ enum lt_block_kind {
 	LT_HEADING,
 	LT_PARAGRAPH,
 	LT_BULLETS,  /* a cell each */
-	LT_VERDICTS, /* a tone, a badge, a question, figures and the answer each; plain formats give the last
-	              */
+	LT_VERDICTS, /* a tone, a badge, a question and the answer each; plain formats give the last */
 	LT_FACTS,    /* a name and a value each */
 	LT_DIGESTS,  /* facts whose values are to be compared, not read */
 	LT_TABLE,    /* a header, then rows */
@@ -74,10 +73,6 @@ char *lt_machine_words(const json_t *result);
 char *lt_estimate_words(const json_t *estimate);
 char *lt_lane_words(const json_t *set);
 const char *lt_estimand_words(const json_t *result);
-
-/* A new string that lists the intervals for a result's estimand; NULL if it has none, or too many for a
- * sentence. */
-char *lt_few_estimates(const json_t *result);
 
 /* Whether a result makes a claim that may fail, and does not only measure. */
 bool lt_result_is_test(const json_t *result);

@@ -9,19 +9,18 @@ static void figure_cell(struct lt_page_block *table, const json_t *estimate, con
 	(is_share ? lt_percent_cell : lt_number_cell)(table, estimate, key);
 }
 
-char *lt_few_estimates(const json_t *result)
+char *lt_few_estimates(const json_t *estimates, const char *estimand)
 {
 	const size_t most = 6;
-	const json_t *estimates = json_object_get(json_object_get(result, "metrics"), "estimates");
 	GString *list = g_string_new(NULL);
 	size_t listed = 0;
 	LT_EACH (estimate, estimates) {
-		if (!lt_member_is(estimate, "measure", lt_get_string(result, "estimand")) ||
-		    isnan(lt_get_number(estimate, "lower")) || listed++ >= most)
+		if (!lt_member_is(estimate, "measure", estimand) || isnan(lt_get_number(estimate, "lower")) ||
+		    listed++ >= most)
 			continue;
 		g_autofree char *name = lt_estimate_words(estimate),
-		                *interval = lt_interval_words(
-		                    estimate, "estimate", !lt_member_is(result, "estimand", "mean"));
+		                *interval =
+		                    lt_interval_words(estimate, "estimate", !g_str_equal(estimand, "mean"));
 		g_string_append_printf(list, "%s%s %s", list->len ? "; " : "", name, interval);
 	}
 	return g_string_free(list, listed == 0 || listed > most);

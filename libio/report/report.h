@@ -37,4 +37,8 @@ struct lt_limits {
 };
 struct lt_limits lt_format_limits(double lower, double upper, double scale);
 
+/* A new string that lists a ppi result's intervals for its estimand; NULL if it has none, or too many for a
+ * sentence. */
+char *lt_few_estimates(const json_t *estimates, const char *estimand);
+
 #endif

@@ -4,6 +4,7 @@
 #include "libio/number.h"
 #include "libio/report/page.h"
 #include "libio/report/report.h"
+#include "libio/result.h"
 
 #define COUNT(object, key) lt_format_count(lt_get_count(object, key)).text
 
@@ -14,10 +15,11 @@ void lt_study_facts(struct lt_page_block *facts, const json_t *result)
 	if (lt_get_count(result, "look"))
 		lt_fact(facts, "Look", "%s, at a level of %.3g", COUNT(result, "look"),
 		    lt_get_number(result, "alpha"));
-	if (audits && items)
+	if (audits && lt_get_count(items, "monitored"))
 		lt_fact(
 		    facts, "New items accepted as monitored, not tested", "%s", COUNT(items, "monitored"));
-	if (audits)
+	if (lt_get_count(audits, "audits") ||
+	    (audits && lt_result_is_met(result) && !json_object_get(result, "blocked_by")))
 		lt_fact(facts, "Audits", "%s, of which %s wrong", COUNT(audits, "audits"),
 		    COUNT(audits, "errors"));
 	if (study)

@@ -90,7 +90,7 @@ void lt_add_warning(struct lt_page_block *verdicts, const char *question, const 
 {
 	lt_fact(verdicts, "open", "Warning");
 	lt_cell(verdicts, "%s", question);
-	lt_fact(verdicts, "", "%s", answer);
+	lt_cell(verdicts, "%s", answer);
 }
 
 static void warn_of_discord(struct lt_page_block *verdicts, const json_t *result)
@@ -115,13 +115,10 @@ void lt_add_verdicts(struct lt_page_block *verdicts, const json_t *results)
 	LT_EACH (result, results)
 		has_schemas = has_schemas || !lt_same_member(result, json_array_get(results, 0), "schema");
 	LT_EACH (result, results) {
-		g_autofree char *question = question_of(result),
-		                *figures =
-		                    lt_result_status(result) == LT_STALE ? NULL : lt_few_estimates(result);
+		g_autofree char *question = question_of(result);
 		add_badge(verdicts, result, results);
 		lt_cell(verdicts, "%s%s%s", has_schemas ? lt_get_string(result, "schema") : "",
 		    has_schemas ? ": " : "", question);
-		lt_cell(verdicts, "%s", figures ? figures : "");
 		add_answer(verdicts, result, results);
 		warn_of_discord(verdicts, result);
 	}

@@ -13,7 +13,7 @@ static const struct {
 	const char *kind, *method, *words;
 } methods[] = {
 	{ "selective_risk", "pooled",
-	    "Candidate thresholds on the machine's confidence were fixed without reading any label, and tested on the whole sample from strict to lenient, with exact one-sided tests, as in Learn then Test (Angelopoulos et al., 2021) with a fallback procedure (Wiens, 2003)." },
+	    "Candidate thresholds on the machine's confidence were fixed without reading any label, and tested from strict to lenient with exact one-sided tests, as in Learn then Test (Angelopoulos et al., 2021) with a fallback procedure (Wiens, 2003)." },
 	{ "selective_risk", "split",
 	    "The sample was split at random. One part chose thresholds on the machine's confidence, and the other tested them in a fixed sequence, with exact one-sided tests, as in Learn then Test (Angelopoulos et al., 2021)." },
 	{ "ppi", "ppi++",
@@ -55,6 +55,14 @@ static void add_method(struct lt_page_block *sentences, const json_t *result)
 		if (lt_result_is(result, methods[i].kind) &&
 		    (!methods[i].method || lt_member_is(result, "method", methods[i].method)))
 			lt_cell(sentences, "%s", methods[i].words);
+	if (lt_is_joint(result))
+		lt_cell(sentences,
+		    "Each candidate set a threshold for every source of the cascade, and was tested on all that they accept together.");
+	/* A result does not say which kind of look it comes from. */
+	if (lt_member_is(result, "method", "pooled") && lt_result_is(result, "selective_risk") &&
+	    json_object_get(result, "log"))
+		lt_cell(sentences,
+		    "Where a pilot set the size of the sample, the tests allowed for that by the conditional error principle (Müller and Schäfer, 2004), and left out the few labels that chose where to start.");
 	if (lt_result_is(result, "selective_risk") && json_is_true(json_object_get(result, "per_class")))
 		lt_cell(
 		    sentences, "Each predicted class had a threshold of its own, and a share of the level.");

@@ -99,6 +99,9 @@ bool lt_same_lane(const json_t *a, const json_t *b);
 size_t lt_lane_end(const json_t *curve, size_t start);
 const char *lt_set_outcome(const json_t *set);
 
+/* Whether a cascade's sources were tested together, so that its curve and its bound are of them all. */
+bool lt_is_joint(const json_t *result);
+
 /* `sets` are those of the result's rule, passed or failed. */
 void lt_add_risk_plots(GPtrArray *page, const json_t *result, const json_t *sets);
 

@@ -20,6 +20,8 @@ static const struct {
 	    "Krippendorff, K. (2011). Computing Krippendorff's alpha-reliability. University of Pennsylvania." },
 	{ "Lin, 1991",
 	    "Lin, J. (1991). Divergence measures based on the Shannon entropy. IEEE Transactions on Information Theory 37(1), 145-151." },
+	{ "Müller and Schäfer, 2004",
+	    "Müller, H.-H. and Schäfer, H. (2004). A general statistical principle for changing a design any time during the course of a trial. Statistics in Medicine 23(16), 2497-2508." },
 	{ "Owen, 1988",
 	    "Owen, A. B. (1988). Empirical likelihood ratio confidence intervals for a single functional. Biometrika 75(2), 237-249." },
 	{ "Platt, 1999",

@@ -82,6 +82,8 @@ static void add_curves(GPtrArray *page, const json_t *result)
 		if (lanes++ < CURVES)
 			add_curve(figure, result, start, end);
 	}
+	if (lt_is_joint(result))
+		lt_cell(figure, "The threshold is that of the last source, and the others' move with it.");
 	if (lanes == json_array_size(curve))
 		lt_cell(figure, "Here there is only one threshold to try.");
 	if (lanes > CURVES)
@@ -113,6 +115,7 @@ void lt_add_risk_plots(GPtrArray *page, const json_t *result, const json_t *sets
 	bool is_tested = lt_result_is(result, "selective_risk");
 	if (is_tested)
 		add_curves(page, result);
-	if (json_array_size(sets) > (is_tested ? 1 : 0) && lt_get_count(result, "labels_used") > 0)
+	if (json_array_size(sets) > (is_tested ? 1 : 0) && !lt_is_joint(result) &&
+	    lt_get_count(result, "labels_used") > 0)
 		add_sets(page, result, sets);
 }

@@ -20,6 +20,8 @@ static void add_delivered(struct lt_page_block *facts, const json_t *metrics, bo
 
 const char *lt_set_outcome(const json_t *set)
 {
+	if (!json_object_get(set, "passed"))
+		return "with the rest";
 	return json_is_true(json_object_get(set, "passed")) ? "passed"
 	    : isnan(lt_get_number(set, "p"))                ? "not tested"
 	                                                    : "failed";
@@ -79,9 +81,40 @@ static void add_curves(GPtrArray *page, const json_t *curve, bool by_class)
 	}
 }
 
-void lt_risk_section(
-    GPtrArray *page, struct lt_page_block *facts, const json_t *result, const json_t *results)
+bool lt_is_joint(const json_t *result)
 {
+	return lt_result_is(result, "selective_risk") && lt_member_is(result, "method", "pooled") &&
+	    json_array_size(json_object_get(result, "cascade")) > 1;
+}
+
+/* A joint result files its curve under the last source, and gives each source's part the bound of the whole.
+ * This new copy has the whole as a lane of its own, and parts with neither a bound nor a test. */
+static json_t *with_whole_apart(const json_t *result)
+{
+	json_t *copy = json_deep_copy(result), *metrics = json_object_get(copy, "metrics"), *whole = NULL,
+	       *curve = json_object_get(metrics, "curve");
+	LT_EACH (set, curve) {
+		json_object_set_new(set, "source", json_string("All sources"));
+		whole = json_is_true(json_object_get(set, "passed")) ? set : whole;
+	}
+	static const char *const keys[] = { "thresholds", "failed_thresholds" };
+	for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
+		json_t *parts = json_object_get(metrics, keys[k]);
+		LT_EACH (part, parts) {
+			json_object_del(part, "upper");
+			json_object_del(part, "passed");
+		}
+		if (json_array_size(parts) > 0)
+			json_array_append(parts, whole);
+	}
+	return copy;
+}
+
+void lt_risk_section(
+    GPtrArray *page, struct lt_page_block *facts, const json_t *stored, const json_t *results)
+{
+	json_auto_t *joint = lt_is_joint(stored) ? with_whole_apart(stored) : NULL;
+	const json_t *result = joint ? joint : stored;
 	const json_t *metrics = json_object_get(result, "metrics"),
 	             *sample = json_object_get(metrics, "sample");
 	json_auto_t *sets = json_array();
@@ -98,7 +131,7 @@ void lt_risk_section(
 		    lt_format_count(lt_get_count(sample, "cert")).text);
 	lt_cell(facts, "Share of the corpus under the rule");
 	lt_percent_cell(facts, metrics, "coverage");
-	if (tested || ruling.rule == result)
+	if (tested || ruling.rule == stored)
 		add_delivered(facts, metrics, !ruling.blocker);
 
 	if (ruling.blocker && json_array_size(json_object_get(metrics, "thresholds")) > 0)
@@ -107,13 +140,15 @@ void lt_risk_section(
 	lt_add_risk_plots(page, result, sets);
 	if (json_array_size(sets) > 0) {
 		struct lt_page_block *table = add_table(page,
-		    tested ? "The rule accepts each passed set from its threshold up."
-		           : "The rule is uncertified.",
+		    joint
+		        ? "Each source answers from its threshold up, and they were tested together. A threshold of all sources is that of the last."
+		        : tested ? "The rule accepts each passed set from its threshold up."
+		                 : "The rule is uncertified.",
 		    by_class, false);
 		LT_EACH (set, sets)
 			add_set(table, set);
 	}
 	if (tested)
 		add_curves(page, json_object_get(metrics, "curve"), by_class);
-	lt_add_reliability(page, result, results);
+	lt_add_reliability(page, stored, results);
 }

@@ -30,7 +30,8 @@ with_errors() {
 	holds '.status == "insufficient"' '.metrics.coverage == 0 and .metrics.thresholds == []' \
 		'.metrics.curve[0].p | near(0.13038483196031786)' \
 		'.projection | .reachable and .labels_needed > 200' \
-		'says("cannot be shown with 200 labels. It takes at least about \(.projection.labels_needed) in all")'
+		'says("cannot be shown with 200 labels. The error in the sample is")' \
+		'says("It takes about \(.projection.labels_needed) in all")'
 	run -1 lt-certify --error 0.05 --check --labels sample.csv predictions.csv
 	same "$output" "$(cat result.jsonl)"
 }

@@ -48,7 +48,7 @@ init() {
 	lt-study run s
 	awk -F, 'NR == FNR { asked[$1]; next } FNR == 1; $1 in asked { print $0 "s" }' \
 		s/requests/round-001.csv truth.csv >s/labels/plurals.csv
-	contains "$(lt-study run s | tr -s ' \n' ' ')" "the notes in out/certificate.md may say why"
+	contains "$(lt-study run s | tr -s ' \n' ' ')" "the notes in s/out/certificate.html may say why"
 	contains "$(<s/out/certificate.md)" "'cats' (nearest: 'cat')"
 }
 

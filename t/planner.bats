@@ -46,7 +46,7 @@ estimates_as_alone() {
 	answer 'if (draw > 59) label = ""'
 	advance
 	same "$(rounds)" draw=60
-	contains "$said" 'Have people answer 1 row of requests/round-001.csv'
+	contains "$said" 'Have people answer 1 row of s/requests/round-001.csv'
 	finish
 	same "$(rounds)" 'draw=60 draw=40'
 	holds '.status == "met"'

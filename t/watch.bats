@@ -316,7 +316,7 @@ change_a_prediction() {
 	speaks 0 run --quiet
 	SOURCE_DATE_EPOCH=$((1800000000 + 14 * 86400))
 	speaks 1 run --quiet
-	contains "$said" 'Audits in requests/round-002.csv have gone unanswered for 14 days'
+	contains "$said" 'Audits in s/requests/round-002.csv have gone unanswered for 14 days'
 	answer
 	speaks 0 run --quiet
 }

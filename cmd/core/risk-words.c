@@ -91,6 +91,11 @@ static void state_need(GString *out, const struct lt_risk *risk)
 		    risk->contract.method == LT_SPLIT ? "Dev's estimate of the error"
 		                                      : "The error in the sample",
 		    PERCENT(outlook->lowest_error));
+	/* A pilot has too little of the level for its projection to say what the next look can do. */
+	if (risk->contract.staging.planned && !risk->contract.staging.pilot) {
+		g_string_append(out, " This was a pilot, which sets the size of the sample.");
+		return;
+	}
 	g_autofree char *more = have > 0
 	    ? g_strdup_printf("%s in all, %s more,", COUNT(needed), COUNT(needed - MIN(have, needed)))
 	    : g_strdup(COUNT(needed));
@@ -195,7 +200,7 @@ void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
 		g_ptr_array_add(notes,
 		    g_strdup(
 		        "The pooled method tested the dev labels too, so the claim holds only if nothing was tuned on them."));
-	if (risk->contract.method == LT_POOLED && cascade->tiers > 1)
+	if (risk->contract.method == LT_POOLED && cascade->tiers > 1 && verdict->outlook.status == LT_MET)
 		g_ptr_array_add(notes,
 		    g_strdup(
 		        "The sources were tested together. The bound and the curve are of all that they accept, and one source's part may be wrong more often."));

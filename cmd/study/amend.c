@@ -109,6 +109,7 @@ static void state_plan(const struct lt_book *book, const struct lt_findings *fin
 	if (lt_result_status(result) != LT_INSUFFICIENT || wanted <= draws)
 		return;
 	const json_t *reachable = json_object_get(json_object_get(result, "projection"), "reachable");
+	bool is_pilot = lt_get_count(json_object_get(findings->entry, "staging"), "next") > 0;
 	if (draws == 0 && wanted < book->sizes.requested)
 		lt_result_restate(result, LT_INSUFFICIENT,
 		    "It waits for people to answer the first %s of the %s draws that were requested.",
@@ -119,9 +120,9 @@ static void state_plan(const struct lt_book *book, const struct lt_findings *fin
 	else if (lt_has_rungs(lt_schedule_in(findings->entry)))
 		lt_result_restate(result, LT_INSUFFICIENT, "%s %s next look is at %s draws.",
 		    lt_get_string(result, "statement"),
-		    json_is_true(reachable) ? "The" : "A larger sample may yet differ, and the",
+		    is_pilot || json_is_true(reachable) ? "The" : "A larger sample may yet differ, and the",
 		    COUNT(wanted));
-	if (draws == 0 && !json_is_false(reachable))
+	if (is_pilot || (draws == 0 && !json_is_false(reachable)))
 		json_object_set_new(result, "projection",
 		    json_pack("{s:o, s:b}", "labels_needed", lt_json_count(wanted), "reachable",
 		        wanted <= book->sizes.items));

@@ -109,7 +109,9 @@ teardown() {
 	for name in "--a=b" -n "it's  [é*] \$x\\"; do
 		at before-met
 		mv -- s "$name"
-		lt-study run -- "$name" | cmp - "$BATS_FILE_TMPDIR/met/advice"
+		# The steps name the folder.
+		lt-study run -- "$name" | sed '/^What to do next/,$d' |
+			cmp - <(sed '/^What to do next/,$d' "$BATS_FILE_TMPDIR/met/advice")
 		is_at met "./$name"
 		lt-study status --check -- "$name"
 		lt-study verify -- "$name"

@@ -151,7 +151,7 @@ sound='[.metrics.estimates[] | select(.lower) | .lower < .upper and .lower <= .e
 	edit truth.csv '{ $2 += 5000 }'
 	draw 300
 	estimate --estimand mean
-	holds '.metrics.estimates[0] as $e | .statement | capture("between (?<a>.*) and (?<b>.*)[.]$") | map_values(tonumber)
+	holds '.metrics.estimates[0] as $e | .statement | capture("between (?<a>.*) and (?<b>.*)[.] The estimate") | map_values(tonumber)
 		| .a <= $e.lower and $e.upper <= .b and .b - .a < 1.2 * ($e.upper - $e.lower)'
 }
 

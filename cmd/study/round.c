@@ -11,7 +11,7 @@ struct lt_prospect lt_prospect_of(LtStudy *study, struct lt_book *book)
 		const struct lt_findings *findings = lt_findings_at(prospect.review, i);
 		enum lt_kind kind = findings->docket->kind;
 		prospect.wanted = MAX(prospect.wanted, findings->decision.wanted);
-		if (kind == LT_NO_WORSE_THAN_HUMAN || kind == LT_DISTRIBUTIONAL)
+		if (lt_compares_people(kind))
 			prospect.wanted_to_compare =
 			    MAX(prospect.wanted_to_compare, findings->decision.wanted);
 		prospect.is_due = prospect.is_due || findings->decision.test;
@@ -28,6 +28,14 @@ void lt_prospect_clear(struct lt_prospect *prospect)
 {
 	lt_inventory_free(prospect->inventory);
 	lt_review_free(prospect->review);
+}
+
+bool lt_any_is_due(const LtStudy *study, const struct lt_prospect *prospects)
+{
+	for (guint b = 0; b < study->books->len; b++)
+		if (prospects[b].is_due)
+			return true;
+	return false;
 }
 
 bool lt_labels_every_item(const struct lt_book *book)
@@ -113,14 +121,16 @@ static bool ask_about_draw(
 	return true;
 }
 
-static void ask_for_top_ups(struct planning *planning, size_t draws)
+/* `of_size` are the picks for `size` draws. A round that stops short of them has other top-ups. */
+static void ask_for_top_ups(struct planning *planning, GArray *of_size, size_t size, size_t draws)
 {
 	const struct lt_humans *humans = &planning->study->config->humans;
-	g_autoptr(GArray) picks = humans->min_per_group || humans->uncertain
-	    ? lt_picks_of(planning->study, planning->book, draws)
-	    : NULL;
+	if (!humans->min_per_group && !humans->uncertain)
+		return;
+	g_autoptr(GArray) picks =
+	    draws == size ? g_array_ref(of_size) : lt_picks_of(planning->study, planning->book, draws);
 	begin_ask(planning, LT_FOR_TOP_UP);
-	for (guint i = (guint)draws; picks && i < picks->len; i++) {
+	for (guint i = (guint)draws; i < picks->len; i++) {
 		struct lt_key key = g_array_index(picks, struct lt_pick, i).key;
 		const struct lt_case *item = lt_keymap_get(planning->book->case_at, key);
 		if (!item || !(item->tested || lt_is_awaited(planning->book, item)))
@@ -169,7 +179,7 @@ static void ask_for_draws(struct planning *planning, const struct lt_prospect *p
 	planning->asks_again = false;
 	end_ask(planning);
 	if (picks)
-		ask_for_top_ups(planning, drawn);
+		ask_for_top_ups(planning, picks, size, drawn);
 }
 
 /* Not before the rest of the sample is back, or each file of answers would cause a round. */

@@ -48,7 +48,7 @@ SCRIPTS := .ci/run $(wildcard cmd/*.sh cmd/package/*sh t/*.bats t/*.bash t/*/*.b
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all setup demo check sim fuzz fuzzers bench lint format clean FORCE
+.PHONY: all setup demo check sim soak fuzz fuzzers bench lint format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -72,8 +72,10 @@ check: all $(UNIT_TESTS) $(REPLAYS) $(SIMULATIONS)
 	$(WITH_PROGRAMS) prove -j$(JOBS) --exec 'bats --tap' $(wildcard t/*.bats t/sim/*.bats)
 
 sim: all $(SIMULATIONS)
-	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec '' $(SIMULATIONS)
-	$(WITH_PROGRAMS) LT_SIM=full prove -v --exec 'bats --tap' t/sim/*.bats t/crash.bats t/examples.bats \
+	$(WITH_PROGRAMS) LT_SIM=full prove -v -j$(JOBS) --exec '' $(SIMULATIONS)
+
+soak: all
+	$(WITH_PROGRAMS) LT_SIM=full prove -v -j$(JOBS) --exec 'bats --tap' t/sim/*.bats t/crash.bats t/examples.bats \
 		$$(grep -l '^load study-rules' t/*.bats)
 
 # Each target keeps what it learns, and any input that fails, in $(BUILD)/fuzz/NAME. ISA-L is assembly, which

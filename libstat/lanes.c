@@ -59,10 +59,12 @@ double lt_fewest_for_all(const struct lt_trial *trial, double level)
  * taken, so that a sample too small for any still gets a projection. */
 static size_t testable_classes(const struct lt_trial *trial, const struct class_size *sizes, double level)
 {
-	size_t count = 1;
+	/* After a pilot, labels have had a say in the number of draws. */
+	const struct lt_staging *staging = &trial->contract->staging;
+	size_t count = 1, draws = staging->pilot ? staging->planned : trial->cert;
 	for (; count < trial->corpus->classes; count++) {
 		double share = (double)sizes[count].items / (double)trial->corpus->items;
-		double expected = trial->unequal ? (double)sizes[count].drawn : share * (double)trial->cert;
+		double expected = trial->unequal ? (double)sizes[count].drawn : share * (double)draws;
 		if (!(expected >= lt_fewest_for_all(trial, level / (double)(count + 1))))
 			break;
 	}
@@ -146,7 +148,7 @@ void lt_count_item(
 	bool wrong = item->wrong[tier] && !(item->gap && use == LT_EXTRA);
 	*(use == LT_CERT ? &set->n : use == LT_DEV ? &set->dev : &set->extra) += 1;
 	*(use == LT_CERT ? &set->errors : use == LT_DEV ? &set->dev_errors : &set->extra_errors) += wrong;
-	if (use != LT_CERT || trial->contract->staging.planned == 0)
+	if (use != LT_CERT || trial->contract->staging.pilot == 0)
 		return;
 	if (item->draw <= trial->scouts)
 		add_count(&set->stages.scouts, (struct lt_count){ 1, wrong });
@@ -154,6 +156,13 @@ void lt_count_item(
 		add_count(&set->stages.pilot, (struct lt_count){ 1, wrong });
 	if (wrong && item->draw > set->last_error)
 		set->last_error = item->draw;
+}
+
+void lt_count_scout(
+    const struct lt_trial *trial, struct lt_set *first, const struct lt_checked *item, size_t tier)
+{
+	if (item->use == LT_CERT && trial->scouts > 0 && item->draw <= trial->scouts)
+		add_count(&first->new_scouts, (struct lt_count){ 1, item->wrong[tier] });
 }
 
 /* The strictest set that holds this confidence, or the lane's count if none does. */
@@ -189,8 +198,10 @@ static void count_party(const struct lt_trial *trial, size_t party)
 			continue;
 		struct lt_lane *lane = &verdict->lanes[l];
 		size_t s = first_holding(lane, item->answers[trial->tier].confidence);
-		if (s < lane->count)
-			lt_count_item(trial, &lt_party_sets(lane, party)[s], item, trial->tier);
+		if (s == lane->count)
+			continue;
+		lt_count_item(trial, &lt_party_sets(lane, party)[s], item, trial->tier);
+		lt_count_scout(trial, &lt_party_sets(lane, party)[s], item, trial->tier);
 	}
 	for (size_t l = trial->first_lane; l < verdict->lane_count; l++) {
 		const struct lt_lane *lane = &verdict->lanes[l];

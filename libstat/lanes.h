@@ -83,6 +83,8 @@ bool lt_count_sample(const struct lt_trial *trial);
 void lt_copy_sets_to_partners(const struct lt_trial *trial);
 void lt_count_item(
     const struct lt_trial *trial, struct lt_set *set, const struct lt_checked *item, size_t tier);
+void lt_count_scout(
+    const struct lt_trial *trial, struct lt_set *first, const struct lt_checked *item, size_t tier);
 
 /* Tests a lane's set s for every party, records the outcome in it, and returns whether it passed. */
 bool lt_test_set(const struct lt_trial *trial, struct lt_lane *lane, size_t s, double level);

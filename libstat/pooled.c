@@ -154,8 +154,9 @@ bool lt_pooled(struct lt_trial *trial)
 	const struct lt_staging *staging = &trial->contract->staging;
 	size_t steps = staging->pilot ? FINE_STEPS : STEPS;
 	trial->scouts = staging->planned ? lt_scout_count(trial) : 0;
-	bool counted = trial->corpus->tiers > 1 ? lt_cascade_sets(trial, steps)
-	                                        : lt_open_lanes(trial, 0, trial->level, steps) &&
+	bool counted = trial->corpus->tiers > 1
+	    ? lt_cascade_sets(trial, steps)
+	    : lt_open_lanes(trial, 0, staging->pilot ? trial->least_alpha : trial->level, steps) &&
 	        lt_percentile_sets(trial, steps) && lt_count_sample(trial);
 	if (!counted)
 		return false;

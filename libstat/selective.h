@@ -45,6 +45,7 @@ struct lt_set {
 	double level, p;            /* level is 0 if the walk did not come here */
 	bool passed;                /* the partners' tests too */
 	struct lt_stages stages;    /* its horizon is 0 unless a pilot came first */
+	struct lt_count new_scouts; /* those that no stricter set holds */
 	size_t last_error;          /* the draw of the last LT_CERT error */
 };
 

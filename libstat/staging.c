@@ -26,25 +26,28 @@ static size_t set_covering(const struct lt_lane *lane, double share)
 	return s - (s > 0 && share_of(lane, s) > 1.2 * share && share_of(lane, s - 1) > 0.7 * share);
 }
 
-/* Past three items in ten, draws take more out of a set than they add to it. */
 static double most_draws(const struct lt_trial *trial)
 {
-	double planned = (double)trial->contract->staging.planned;
-	return fmax(planned, fmin(4 * planned, 0.3 * (double)trial->corpus->items));
+	return (double)lt_most_after_pilot(trial->contract->staging.planned, trial->corpus->items);
 }
 
-/* The level of the test after the pilot, over that of this look. */
-static double to_main_level(const struct lt_trial *trial)
+/* The level of the test after the pilot. It is not halved, since that depends on the number of draws. */
+static double main_level(const struct lt_trial *trial)
 {
-	return trial->contract->staging.pilot
-	    ? 1
-	    : lt_rung_share(LT_STAGES, LT_PLANNED_RUNG) / lt_rung_share(LT_STAGES, LT_PILOT_RUNG);
+	return trial->contract->staging.pilot ? trial->least_alpha
+	                                      : trial->least_alpha *
+	        lt_rung_share(LT_STAGES, LT_PLANNED_RUNG) / lt_rung_share(LT_STAGES, LT_PILOT_RUNG);
+}
+
+static double fewest_in_lane(const struct lt_trial *trial)
+{
+	return lt_fewest_for_all(trial, main_level(trial) / (double)trial->verdict->lane_count);
 }
 
 size_t lt_scout_count(const struct lt_trial *trial)
 {
-	return (size_t)fmin(lt_fewest_for_all(trial, trial->least_alpha * to_main_level(trial)),
-	    (double)trial->contract->staging.planned / 10);
+	return (size_t)fmin(
+	    lt_fewest_for_all(trial, main_level(trial)), (double)trial->contract->staging.planned / 10);
 }
 
 /* The scouts' error, as a multiple of the target. The higher it is, the less is likely to be acceptable. */
@@ -53,26 +56,28 @@ static double scouted_ratio(const struct lt_trial *trial, const struct lt_lane *
 	size_t from = set_covering(lane, scouted_from), to = set_covering(lane, scouted_to);
 	double ratio = 0;
 	for (size_t party = 0; party < lt_parties(trial); party++) {
-		const struct lt_set *sets = lt_party_sets(lane, party);
-		struct lt_count all = sets[to].stages.scouts, head = sets[from].stages.scouts;
-		double rate = (double)(all.errors - head.errors) / (double)(all.n - head.n + 1);
-		ratio = fmax(ratio, rate / lt_party(trial, party).error);
+		double n = 1, errors = 0;
+		for (size_t s = from + 1; s <= to; s++) {
+			n += (double)lt_party_sets(lane, party)[s].new_scouts.n;
+			errors += (double)lt_party_sets(lane, party)[s].new_scouts.errors;
+		}
+		ratio = fmax(ratio, errors / n / lt_party(trial, party).error);
 	}
 	return ratio;
 }
 
 /* The draws of the corpus that put the fewest labels that can pass in a lane. */
-static double just_enough(const struct lt_trial *trial, const struct lt_lane *lane, double level)
+static double just_enough(const struct lt_trial *trial, const struct lt_lane *lane)
 {
-	return lt_fewest_for_all(trial, level) * (double)trial->corpus->items /
+	return fewest_in_lane(trial) * (double)trial->corpus->items /
 	    (double)lane->sets[lane->count - 1].items;
 }
 
 /* The share of a lane at which the walk starts. It must not depend on the number of draws, or on any label
  * that is tested. A strict set fails for want of labels, and a lenient one for its errors. */
-static double entry_share(const struct lt_trial *trial, const struct lt_lane *lane, double level)
+static double entry_share(const struct lt_trial *trial, const struct lt_lane *lane)
 {
-	double enough = just_enough(trial, lane, level);
+	double enough = just_enough(trial, lane);
 	double by_scouts = fmax(0.1, scouted_from / fmax(1, scouted_ratio(trial, lane)));
 	double with_labels_to_spare = 8 * enough / (double)trial->contract->staging.planned;
 	return fmax(fmin(by_scouts, with_labels_to_spare), entry_margin * enough / most_draws(trial));
@@ -96,7 +101,7 @@ static void settle_stages(
 void lt_stage_lane(const struct lt_trial *trial, struct lt_lane *lane, double level, double *shares)
 {
 	size_t last_unscouted = set_covering(lane, scouted_from);
-	double entry = entry_share(trial, lane, level), fewest = lt_fewest_for_all(trial, level);
+	double entry = entry_share(trial, lane), fewest = fewest_in_lane(trial);
 	shares[set_covering(lane, entry)] += 0.97 * level;
 	shares[set_covering(lane, 2.5 * entry)] += 0.03 * level;
 
@@ -136,7 +141,7 @@ size_t lt_draws_after_pilot(const struct lt_trial *trial)
 		share = fmin(share, acceptable_share(trial, party));
 	double factor =
 	    share > 0.8 ? fmax(0.4, 1.15 - 2.5 * (share - 0.8)) : fmax(1.15, pow(0.65 / share, 2));
-	double level = trial->least_alpha * to_main_level(trial);
-	double for_entry = entry_margin * just_enough(trial, lane, level) / entry_share(trial, lane, level);
+
+	double for_entry = entry_margin * just_enough(trial, lane) / entry_share(trial, lane);
 	return (size_t)fmin(fmax(fmax(factor * planned, for_entry), fewest_draws), most_draws(trial));
 }

@@ -15,18 +15,35 @@ static bool open_alone(struct lt_trial *trial, size_t tier, size_t steps)
 	return lt_open_lanes(trial, tier, trial->level, steps) && lt_percentile_sets(trial, steps);
 }
 
-/* A cheaper tier must be as confident as the last. Since it is likely the worse model, it may also take only
- * half as many items; and beyond that, a like share of those that the last did not answer. */
-static void place_thresholds(const struct lt_trial *trial, const struct lt_lane *last, double *thresholds)
+/* The leader's thresholds set the steps. It is the last tier that ranks nearly every item; or else the last
+ * of those that answer most. */
+static bool find_leader(struct lt_trial *trial, size_t steps, size_t *leader)
 {
-	const struct lt_lane *own = trial->verdict->lanes;
-	double room = (double)trial->corpus->items / (double)last->items - 0.5;
-	for (size_t s = 0, fitting = 0; s < last->count; s++) {
+	const struct lt_lane *lane = trial->verdict->lanes;
+	size_t most = 0;
+	*leader = trial->corpus->tiers - 1;
+	for (size_t tier = trial->corpus->tiers; tier-- > 0;) {
+		if (!open_alone(trial, tier, steps))
+			return false;
+		bool ranks_all = lane->count > 1 && (double)lane->items >= 0.9 * (double)trial->corpus->items;
+		*leader = ranks_all || lane->items > most ? tier : *leader;
+		most = lane->items > most ? lane->items : most;
+		if (ranks_all)
+			return true;
+	}
+	return open_alone(trial, *leader, steps);
+}
+
+/* Another tier must be as confident as the leader. Since it is likely the worse model, it may also take only
+ * half as many items; or as many, if they are all tied for its highest confidence. */
+static void place_thresholds(const struct lt_lane *own, const struct lt_lane *lead, double *thresholds)
+{
+	for (size_t s = 0, fitting = 0; s < lead->count; s++) {
 		while (fitting < own->count &&
-		    (double)own->sets[fitting].items <= room * (double)last->sets[s].items)
+		    (fitting ? 2 : 1) * own->sets[fitting].items <= lead->sets[s].items)
 			fitting++;
 		thresholds[s] =
-		    fitting ? fmax(own->sets[fitting - 1].threshold, last->sets[s].threshold) : INFINITY;
+		    fitting ? fmax(own->sets[fitting - 1].threshold, lead->sets[s].threshold) : INFINITY;
 	}
 }
 
@@ -76,40 +93,42 @@ static void count_sample(const struct lt_trial *trial, const double *thresholds,
 	const struct lt_sample *sample = lt_party(trial, party).sample;
 	size_t tiers = trial->corpus->tiers;
 	for (const struct lt_checked *item = sample->items; item < sample->items + sample->count; item++) {
-		for (size_t tier = 0, until = lane->count; tier < tiers; tier++) {
+		size_t until = lane->count, first_tier = 0;
+		for (size_t tier = 0; tier < tiers; tier++) {
 			size_t from = first_rule(thresholds, lane->count, item->answers, tier, until);
 			for (size_t s = from; s < until; s++) {
 				lt_count_item(trial, &lt_party_sets(lane, party)[s], item, tier);
 				if (party == 0)
 					lt_count_item(trial, &lane->parts[s * tiers + tier], item, tier);
 			}
+			first_tier = from < until ? tier : first_tier;
 			until = from;
 		}
+		if (until < lane->count)
+			lt_count_scout(trial, &lt_party_sets(lane, party)[until], item, first_tier);
 	}
 }
 
 bool lt_cascade_sets(struct lt_trial *trial, size_t steps)
 {
 	struct lt_lane *lane = trial->verdict->lanes;
-	size_t tiers = trial->corpus->tiers, leader = tiers;
-	do {
-		if (!open_alone(trial, --leader, steps))
-			return false;
-	} while (lane->count == 0 && leader > 0);
-	struct lt_lane last = *lane;
+	size_t tiers = trial->corpus->tiers, leader;
+	if (!find_leader(trial, steps, &leader))
+		return false;
+	struct lt_lane lead = *lane;
 	*lane = (struct lt_lane){ 0 };
-	LT_SCRATCH double *thresholds = LT_NEW(double, tiers *last.count);
-	last.parts = LT_NEW(struct lt_set, tiers * last.count);
-	bool ok = thresholds && last.parts;
+	LT_SCRATCH double *thresholds = LT_NEW(double, tiers *lead.count);
+	lead.parts = LT_NEW(struct lt_set, tiers * lead.count);
+	bool ok = thresholds && lead.parts;
 	for (size_t tier = 0; ok && tier < tiers; tier++) {
-		for (size_t s = 0; s < last.count; s++)
-			thresholds[tier * last.count + s] =
-			    tier == leader ? last.sets[s].threshold : INFINITY;
-		if (tier < leader && (ok = open_alone(trial, tier, steps)))
-			place_thresholds(trial, &last, thresholds + tier * last.count);
+		for (size_t s = 0; s < lead.count; s++)
+			thresholds[tier * lead.count + s] =
+			    tier == leader ? lead.sets[s].threshold : INFINITY;
+		if (tier != leader && (ok = open_alone(trial, tier, steps)))
+			place_thresholds(lane, &lead, thresholds + tier * lead.count);
 	}
 	free(lane->sets);
-	*lane = last;
+	*lane = lead;
 	trial->verdict->lane_count = 1;
 	if (!ok || !count_corpus(trial, thresholds))
 		return false;

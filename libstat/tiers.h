@@ -5,8 +5,8 @@
 
 #include "libstat/lanes.h"
 
-/* Gives the verdict one lane, whose sets are the rules and bear the last tier's thresholds, and counts them.
- * False if memory ran out. */
+/* Gives the verdict one lane, whose sets are the rules and bear the leading tier's thresholds, and counts
+ * them. False if memory ran out. */
 bool lt_cascade_sets(struct lt_trial *trial, size_t steps);
 
 #endif

@@ -21,7 +21,7 @@ const struct lt_set *lt_chosen_part(const struct lt_verdict *verdict, const stru
 		return lane->tier == tier ? lane->chosen : NULL;
 	const struct lt_set *part =
 	    &lane->parts[(size_t)(lane->chosen - lane->sets) * verdict->rule.tiers + tier];
-	return isfinite(part->threshold) ? part : NULL;
+	return part->items > 0 ? part : NULL;
 }
 
 void lt_verdict_free(struct lt_verdict *verdict)

@@ -12,36 +12,44 @@ static void need_classes(
 		    lt_q(scheme->name), lt_family_names[scheme->family]);
 }
 
-static void read_per_class(struct lt_contract *contract, struct lt_section entry)
+static void read_per_class(const LtConfig *config, struct lt_contract *contract, struct lt_section entry)
 {
 	contract->per_class = lt_flag_key(entry, "per_class");
-	if (contract->per_class)
-		need_classes(contract, entry, "per_class", "'per_class'");
+	if (!contract->per_class)
+		return;
+	need_classes(contract, entry, "per_class", "'per_class'");
+	if (contract->cascade->len > 1 && config->humans.dev_fraction == 0)
+		lt_die_at(entry, "per_class",
+		    "a cascade with a rule per class needs dev labels; set 'dev_fraction' under 'humans' above 0, such as 0.5");
 }
 
 static void check_method(const LtConfig *config, const struct lt_contract *contract, struct lt_section entry)
 {
 	double dev_fraction = config->humans.dev_fraction;
-	bool needs_split = contract->per_class && contract->cascade->len > 1;
 	if (dev_fraction == 1)
 		lt_die_at(entry, "kind",
 		    "'dev_fraction: 1' leaves no labels to test selective_risk on; lower it under 'humans'");
-	if (needs_split && contract->method == LT_POOLED)
+	if (dev_fraction == 0 && contract->method == LT_SPLIT)
 		lt_die_at(entry, "method",
-		    "'method: pooled' has no rule per class for a cascade; use 'method: split', or drop 'per_class'");
-	if (dev_fraction == 0 && (needs_split || contract->method == LT_SPLIT))
-		lt_die_at(entry, needs_split ? "per_class" : "method",
-		    "%s needs dev labels; set 'dev_fraction' under 'humans' above 0, such as 0.5",
-		    needs_split ? "a cascade with a rule per class" : "'method: split'");
-	for (guint i = 0; contract->method != LT_METHOD_BY_LABELS && i < config->contracts->len; i++) {
+		    "'method: split' needs dev labels; set 'dev_fraction' under 'humans' above 0, such as 0.5");
+	bool is_pooled = contract->method == LT_POOLED, per_class = contract->per_class;
+	for (guint i = 0; i < config->contracts->len; i++) {
 		const struct lt_contract *other = &g_array_index(config->contracts, struct lt_contract, i);
-		if (other->method != LT_METHOD_BY_LABELS && other->method != contract->method &&
-		    g_str_equal(other->scheme->name, contract->scheme->name))
+		if (other->kind != LT_SELECTIVE_RISK ||
+		    !g_str_equal(other->scheme->name, contract->scheme->name))
+			continue;
+		is_pooled = is_pooled || other->method == LT_POOLED;
+		per_class = per_class || other->per_class;
+		if (MAX(other->method, contract->method) != LT_METHOD_BY_LABELS &&
+		    other->method != contract->method)
 			lt_die_at(entry, "method",
 			    "'method' is %s here and %s in %s, but contracts on a schema share one rule; give them one method",
 			    lt_method_names[contract->method], lt_method_names[other->method],
 			    lt_q(other->id));
 	}
+	if (is_pooled && per_class && contract->cascade->len > 1)
+		lt_die_at(entry, contract->method == LT_POOLED ? "method" : "kind",
+		    "'method: pooled' has no rule per class for a cascade; use 'method: split', or drop 'per_class'");
 }
 
 static void read_selective_risk(const LtConfig *config, struct lt_contract *contract, struct lt_section entry)
@@ -50,7 +58,7 @@ static void read_selective_risk(const LtConfig *config, struct lt_contract *cont
 	contract->error = lt_number_key(entry, "error", LT_INNER_SHARE, NAN);
 	if (contract->error < 1e-9)
 		lt_die_at(entry, "error", "'error' is below the limit of 1e-9");
-	read_per_class(contract, entry);
+	read_per_class(config, contract, entry);
 	contract->method = lt_choice_key(entry, "method", lt_method_names, contract->method);
 	check_method(config, contract, entry);
 }
@@ -128,7 +136,7 @@ static void read_budget_first(const LtConfig *config, struct lt_contract *contra
 		    "budget_first needs 'human_labels' or 'human_usd', here or under 'budgets'");
 	contract->answers = isnan(own) ? (double)config->budget : own;
 	contract->reward_usd = config->humans.reward_usd;
-	read_per_class(contract, entry);
+	read_per_class(config, contract, entry);
 	contract->by = lt_name_key(entry, "by");
 }
 

@@ -204,6 +204,11 @@ void lt_risk_notes(const struct lt_risk *risk, GPtrArray *notes)
 		g_ptr_array_add(notes,
 		    g_strdup(
 		        "The sources were tested together. The bound and the curve are of all that they accept, and one source's part may be wrong more often."));
+	if (risk->contract.staging.pilot)
+		g_ptr_array_add(notes,
+		    g_strdup_printf(
+		        "The first %s draws were a pilot, which set the size of the sample. The test and its bounds allow for that.",
+		        COUNT(risk->contract.staging.pilot)));
 	if (verdict->level < risk->contract.alpha)
 		g_ptr_array_add(notes,
 		    g_strdup("Over half the corpus was sampled, so the level of the tests was halved."));

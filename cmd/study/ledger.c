@@ -65,6 +65,7 @@ static void replay_sample(const struct replay *replay)
 	}
 	book->sample = sample_in(replay, entry);
 	book->sample->sources = json_object_get(entry, "sources");
+	book->sample->cascade = json_object_get(entry, "cascade");
 	LT_EACH (key, left)
 		case_in(replay, key);
 }

@@ -118,11 +118,17 @@ static json_t *source_digests(const LtStudy *study, const struct lt_book *book)
 bool lt_may_be_tuned(
     const LtStudy *study, const struct lt_book *book, const struct lt_draws *sample, const GPtrArray *sources)
 {
-	json_auto_t *now = source_digests(study, book);
-	for (guint i = 0; i < sources->len; i++)
-		if (!lt_config_source(study->config, sources->pdata[i])->untuned &&
-		    !lt_same_member(now, sample->sources, sources->pdata[i]))
+	json_auto_t *now = source_digests(study, book), *cascade = lt_json_strings(book->cascade);
+	/* To keep the sources that did best on the answers is to tune on them. */
+	bool is_rechosen = !json_equal(cascade, sample->cascade);
+	for (guint i = 0; i < sources->len; i++) {
+		const char *source = sources->pdata[i];
+		bool has_changed = !lt_same_member(now, sample->sources, source) ||
+		    (is_rechosen &&
+		        g_ptr_array_find_with_equal_func(book->cascade, source, g_str_equal, NULL));
+		if (has_changed && !lt_config_source(study->config, source)->untuned)
 			return true;
+	}
 	return false;
 }
 
@@ -154,9 +160,10 @@ static void begin_sample(LtStudy *study, struct lt_book *book, const char *cause
 	}
 	size_t items = lt_items_of(study, book, LT_SAMPLED);
 	lt_record(study, "sample",
-	    json_pack("{s:s, s:o, s:s, s:s, s:o, s:o, s:o}", "schema", book->name, "sample",
+	    json_pack("{s:s, s:o, s:s, s:s, s:o, s:o, s:o, s:o}", "schema", book->name, "sample",
 	        lt_json_count(book->samples->len + 1), "cause", cause, "corpus", corpus, "items",
-	        lt_json_count(items), "sources", source_digests(study, book), "left", left),
+	        lt_json_count(items), "sources", source_digests(study, book), "cascade",
+	        lt_json_strings(book->cascade), "left", left),
 	    "%s from %s items.", why, lt_format_count(items).text);
 }
 
@@ -164,8 +171,9 @@ static void continue_sample(
     LtStudy *study, struct lt_book *book, const struct lt_draws *sample, const char *cause, const char *why)
 {
 	lt_record(study, "sample",
-	    json_pack("{s:s, s:o, s:s, s:o}", "schema", book->name, "sample", lt_json_count(sample->number),
-	        "cause", cause, "sources", source_digests(study, book)),
+	    json_pack("{s:s, s:o, s:s, s:o, s:o}", "schema", book->name, "sample",
+	        lt_json_count(sample->number), "cause", cause, "sources", source_digests(study, book),
+	        "cascade", lt_json_strings(book->cascade)),
 	    "%s", why);
 }
 

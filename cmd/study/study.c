@@ -119,13 +119,15 @@ static void start(LtStudy *study)
 	for (guint i = 0; i < config->contracts->len; i++)
 		error = fmin(error, g_array_index(config->contracts, struct lt_contract, i).error);
 	bool varies = answers_per_draw > study->books->len || config->humans.min_per_group;
-	size_t planned = lt_plan_size(config->humans.sample_size, items, error, config->budget,
-	    answers_per_draw * (config->humans.uncertain ? 2 : 1), varies);
+	answers_per_draw *= config->humans.uncertain ? 2 : 1;
+	size_t planned = lt_plan_size(
+	           config->humans.sample_size, items, error, config->budget, answers_per_draw, varies),
+	       affordable = lt_plan_size(items, items, error, config->budget, answers_per_draw, varies);
 	g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, config->seed);
 	lt_record(study, "start",
 	    json_pack("{s:s, s:f, s:o, s:b}", "seed", seed, "dev_fraction", config->humans.dev_fraction,
 	        "planned_size", lt_json_count(planned), "sizes_itself",
-	        lt_sizes_itself(config->humans.sample_size, planned, items, error)),
+	        lt_sizes_itself(config->humans.sample_size, items, error, affordable)),
 	    "The study begins, with a planned size of %s.", lt_format_count(planned).text);
 }
 

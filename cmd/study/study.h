@@ -48,6 +48,7 @@ struct lt_draws {
 	size_t number;
 	const json_t *entry;     /* that began it */
 	const json_t *sources;   /* the digests of the predictions that its draws may test */
+	const json_t *cascade;   /* and the order of their sources */
 	struct lt_draws *before; /* to go back to, if the predictions do before any look; or NULL */
 	GPtrArray *cases;        /* by draw */
 	GPtrArray *audits;       /* the cases, in the order of their answers */

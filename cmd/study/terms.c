@@ -150,7 +150,7 @@ static bool was_tested(
 {
 	const json_t *curve = json_object_get(json_object_get(result, "metrics"), "curve");
 	const struct lt_class *known = lt_cascade_class(cascade, tier, entry->label);
-	/* A pooled cascade's curve bears its last source's thresholds, and no other's is lower. */
+	/* A pooled cascade's curve bears its leading source's thresholds, and no other's is lower. */
 	bool is_joint = lt_member_is(result, "method", lt_method_names[LT_POOLED]);
 	LT_EACH (set, curve) {
 		const char *of_class = json_string_value(json_object_get(set, "class"));

@@ -16,6 +16,11 @@ size_t lt_rung_size(size_t rung, size_t planned, size_t items)
 	return size < items ? size : items;
 }
 
+size_t lt_most_after_pilot(size_t planned, size_t items)
+{
+	return (size_t)fmax((double)planned, fmin(4 * (double)planned, 0.3 * (double)items));
+}
+
 double lt_rung_share(enum lt_schedule schedule, size_t rung)
 {
 	return shares[schedule == LT_STAGES ? LT_STAGES : LT_LADDER][rung];

@@ -23,6 +23,11 @@ static inline bool lt_has_rungs(enum lt_schedule schedule)
 }
 
 size_t lt_rung_size(size_t rung, size_t planned, size_t items);
+
+/* The most draws that a pilot may call for. Past three items in ten, draws take more out of a set than they
+ * add to it. */
+size_t lt_most_after_pilot(size_t planned, size_t items);
+
 double lt_rung_share(enum lt_schedule schedule, size_t rung);
 
 /* What one contract has spent. Start it zeroed. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "libstat/forecast.h"
+#include "libstat/policy/levels.h"
 #include "libstat/tails.h"
 
 size_t lt_plan_size(
@@ -14,10 +15,12 @@ size_t lt_plan_size(
 	return (size_t)fmax(1, fmin(fmin((double)size, (double)items), affordable));
 }
 
-bool lt_sizes_itself(size_t chosen, size_t planned, size_t items, double error)
+bool lt_sizes_itself(size_t chosen, size_t items, double error, size_t affordable)
 {
-	return chosen == 0 && !isnan(error) && planned == lt_planned_size(items, error) &&
-	    planned < items / 2;
+	if (chosen > 0 || isnan(error))
+		return false;
+	size_t planned = lt_planned_size(items, error);
+	return planned < items / 2 && affordable >= lt_most_after_pilot(planned, items);
 }
 
 struct lt_overlap lt_overlap_for(struct lt_overlap configured, size_t panel)

@@ -18,8 +18,9 @@ struct lt_overlap {
 size_t lt_plan_size(
     size_t chosen, size_t items, double error, size_t budget, double answers_per_draw, bool varies);
 
-/* Whether a pilot is to settle the size: not if the user chose it, or a budget or a small corpus cut it. */
-bool lt_sizes_itself(size_t chosen, size_t planned, size_t items, double error);
+/* Whether a pilot is to settle the size. Not if the user chose it, or a small corpus cut it; nor unless the
+ * draws that are `affordable` would cover whatever it called for. */
+bool lt_sizes_itself(size_t chosen, size_t items, double error, size_t affordable);
 
 /* A contract that compares people needs several to an item: `panel` of them, or 0 if there is none such. */
 struct lt_overlap lt_overlap_for(struct lt_overlap configured, size_t panel);

@@ -270,7 +270,7 @@ struct course_outcome course_play(
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 	struct course course = { .design = design, .habit = habit, .random = random, .models = 1 };
 	size_t planned = lt_plan_size(design->draws, world->items, design->error, SIZE_MAX, 1, false);
-	bool sizes_itself = lt_sizes_itself(design->draws, planned, world->items, design->error);
+	bool sizes_itself = lt_sizes_itself(design->draws, world->items, design->error, SIZE_MAX);
 	course.now = (struct lt_situation){ .schedule = design->method == LT_SPLIT ? LT_SERIES
 		    : sizes_itself                                                 ? LT_STAGES
 		                                                                   : LT_LADDER,

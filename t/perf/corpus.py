@@ -1,66 +1,125 @@
-"""Synthetic corpora: a made-up model that is wrong as often as it says, and answers that stand in for people's."""
+"""Synthetic corpora of each Style: a made-up model that is wrong as often as it says, and answers that stand in for people's."""
 
-import csv
-import gzip
-import hashlib
-import struct
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
-from job import ERROR, SAMPLE_SIZE, SEED, Corpus
+import numpy as np
+import polars as pl
+
+from job import ERROR, SAMPLE_SIZE, SEED, Corpus, Style
+from shaped import blurred, named
 
 LABELS = ("negative", "neutral", "positive")
 LANGUAGES = ("en", "es", "de", "fr", "pt", "ja", "zh", "ar")
-# By format: the header, and a row.
-LAYOUTS = {
-    "csv": ("id,label,confidence,language\n", "item-%08d,%s,%.6f,%s\n"),
-    "jsonl": ("", '{"id":"item-%08d","label":"%s","confidence":%.6f,"language":"%s"}\n'),
-}
-BATCH_ROWS = 100_000
+BOXES = 3
 
 
-def item(number: int) -> tuple[tuple[int, str, float, str], str]:
-    """An item's row and its true label, from its number alone."""
-    label, language, spread, luck = struct.unpack("<4I", hashlib.blake2s(b"%d" % number, digest_size=16).digest())
-    doubt = 0.5 * (spread / 2**32) ** 3
-    truth = label + (luck / 2**32 < doubt)
-    return (number, LABELS[label % 3], 1 - doubt, LANGUAGES[language % 8]), LABELS[truth % 3]
+def ids(random: np.random.Generator, style: Style, items: int) -> pl.Series:
+    if style.ids == "short":
+        return pl.Series(np.arange(items)).cast(pl.String)
+    if style.ids == "long":
+        hashes = np.frombuffer(random.bytes(16 * items).hex().encode(), "S32")
+        return "https://corpus.example/documents/" + pl.Series(hashes).cast(pl.String) + ".html"
+    return named("item-", np.arange(items), 8)
+
+
+def texts(random: np.random.Generator, items: int) -> pl.Series:
+    """About 2 KB each, of words with Zipf's frequencies. Some have accents, quotes, commas or line ends."""
+    letters = list("eeeettaaooiinnsshhrdlcumwfgypbvk" * 8 + "é’")
+    endings = [" "] * 60 + [", "] * 5 + [". "] * 3 + [".\n", '" ']
+    stems = ["".join(random.choice(letters, random.integers(2, 8))) for _ in range(20_000)]
+    words = pl.Series(stems).gather((len(stems) ** random.random(350 * items)).astype(np.uint32))
+    spaced = words + pl.Series(endings).gather(random.integers(len(endings), size=len(words)))
+    return spaced.reshape((items, 350)).arr.join("")
+
+
+def labels(style: Style, classes: np.ndarray) -> pl.Series:
+    """A row's boxes lie in the same places whatever their class, so two labels are equal or have no match."""
+    names = pl.Series(LABELS).gather(classes) if style.classes == len(LABELS) else named("class-", classes, 3)
+    if not style.boxes:
+        return names
+    places = np.random.default_rng(SEED).uniform(1, 400, (BOXES, len(classes), 4)).round(2)
+    boxes = [pl.struct(label=names, bbox=pl.Series(place).arr.to_list()) for place in places]
+    return pl.select(pl.concat_list(boxes)).to_series()
+
+
+def as_text(style: Style, column: str) -> pl.Expr:
+    if not style.boxes:
+        return pl.col(column)
+    return pl.format("[{}]", pl.col(column).list.eval(pl.element().struct.json_encode()).list.join(",")).alias(column)
+
+
+@cache
+def table(style: Style, rows: int) -> pl.DataFrame:
+    """The predictions, and the true label beside each."""
+    random = np.random.default_rng(SEED)
+    item = np.arange(rows - rows % style.sources) // style.sources
+    items = item[-1] + 1
+    truth = random.integers(style.classes, size=items)[item]
+    doubt = 0.5 * random.random(len(item)) ** 3
+    language = pl.Series(LANGUAGES).gather(random.integers(len(LANGUAGES), size=items))
+    columns = {
+        "id": ids(random, style, items).gather(item),
+        "label": labels(style, blurred(random, truth, doubt, style.classes)),
+        "confidence": pl.Series(1 - doubt if style.digits == 17 else (1 - doubt).round(style.digits)),
+        "language": language.zip_with(pl.Series(random.random(items) >= style.quoted), language + ', "US"').gather(item),
+        "truth": labels(style, truth),
+    }
+    if style.sources > 1:
+        columns["source"] = named("model-", np.arange(len(item)) % style.sources, 1)
+    if style.text:
+        columns["text"] = texts(random, items)
+    return pl.DataFrame(columns).select(*style.columns, "truth")
 
 
 def write_predictions(corpus: Corpus, rows: int) -> None:
-    header, row = LAYOUTS[corpus.format]
+    print(f"Writing {corpus.predictions}", file=sys.stderr)
+    predictions = table(corpus.style, rows).lazy().drop("truth")
     unfinished = corpus.folder / "unfinished"
-    with gzip.open(unfinished, "wt", compresslevel=6) as out:
-        out.write(header)
-        for start in range(0, rows, BATCH_ROWS):
-            out.write("".join(row % item(number)[0] for number in range(start, min(start + BATCH_ROWS, rows))))
+    packing = {"compression": "gzip", "compression_level": 6} if corpus.gzipped else {}
+    if corpus.format == "jsonl":
+        predictions.sink_ndjson(unfinished, check_extension=False, **packing)
+    else:
+        predictions.with_columns(as_text(corpus.style, "label")).sink_csv(
+            unfinished,
+            separator=corpus.separator,
+            quote_style="always" if corpus.style.quoted == 1 else "necessary",
+            check_extension=False,
+            **packing,
+        )
     unfinished.rename(corpus.predictions)
 
 
-def write_labels(corpus: Corpus) -> None:
-    draw = ["lt-sample", "-n", str(SAMPLE_SIZE), "--seed", str(SEED), corpus.predictions, "-o", corpus.labels]
-    Path(corpus.labels).unlink(missing_ok=True)
-    subprocess.run(draw, check=True)
-    with open(corpus.labels, newline="") as file:
-        sample = list(csv.DictReader(file))
-    with open(corpus.labels, "w", newline="") as file:
-        writer = csv.DictWriter(file, list(sample[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(row | {"label": item(int(row["id"].removeprefix("item-")))[1]} for row in sample)
+def answered(corpus: Corpus, asked: pl.DataFrame) -> pl.DataFrame:
+    """The rows, with their true labels."""
+    truth = pl.scan_parquet(corpus.truth)
+    return asked.lazy().drop("label").join(truth, on="id", maintain_order="left").collect()
 
 
-def prepare(folder: Path, rows: int) -> list[Corpus]:
-    """A corpus in each format. Predictions are kept from run to run; what our programs make is not."""
-    corpora = [Corpus(folder / str(rows), table_format) for table_format in LAYOUTS]
-    first = corpora[0]
-    first.folder.mkdir(parents=True, exist_ok=True)
-    for corpus in corpora:
-        if not Path(corpus.predictions).exists():
-            print(f"Writing {corpus.predictions}", file=sys.stderr)
-            write_predictions(corpus, rows)
-    write_labels(first)
-    subprocess.run(["lt-scan", first.predictions, "-o", first.index], check=True)
-    certify = ["lt-certify", "--check", "--error", str(ERROR), "--labels", first.labels]
-    subprocess.run([*certify, first.index, "-o", first.result], check=True)
-    return corpora
+def write_truth(corpus: Corpus, rows: int) -> None:
+    truth = table(corpus.style, rows).gather_every(corpus.style.sources)
+    truth.select("id", label=as_text(corpus.style, "truth")).write_parquet(corpus.truth)
+
+
+@cache
+def write_study_files(corpus: Corpus) -> None:
+    draw = ["lt-sample", "-n", str(SAMPLE_SIZE), "--seed", str(SEED), corpus.predictions]
+    sample = pl.read_csv(subprocess.run(draw, check=True, stdout=subprocess.PIPE).stdout, infer_schema=False)
+    answered(corpus, sample).select("id", "label", "draw", "pi").write_csv(corpus.labels)
+    certify = ["lt-certify", "--check", "--error", str(ERROR), *corpus.joining, corpus.predictions]
+    subprocess.run([*certify, "-o", corpus.result], check=True)
+
+
+def prepare(corpus: Corpus, rows: int) -> None:
+    """Predictions are kept from run to run; what our programs make is not."""
+    corpus.folder.mkdir(parents=True, exist_ok=True)
+    usual = Corpus(corpus.folder, "csv", corpus.style)
+    if not Path(corpus.truth).exists():
+        write_truth(corpus, rows)
+    for wanted in (usual, corpus):
+        if not Path(wanted.predictions).exists():
+            write_predictions(wanted, rows)
+    table.cache_clear()
+    write_study_files(usual)

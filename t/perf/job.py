@@ -10,17 +10,79 @@ SAMPLE_SIZE = 600
 SEED = 7
 ERROR = 0.05
 ALPHA = 0.1
+SOURCE = "model-4"  # the one that is tested, where there are several
+
+
+class Style(NamedTuple):
+    """What the rows of a corpus are like."""
+
+    name: str = "usual"
+    ids: str = "usual"  # or short, or long
+    digits: int = 6  # of a confidence
+    quoted: float = 0  # the share of rows with a comma and quotes in a field; at 1, CSV quotes every cell
+    text: bool = False
+    classes: int = 3
+    sources: int = 1
+    boxes: bool = False
+    thinning: int = 1  # long rows are this many times fewer
+
+    @property
+    def columns(self) -> list[str]:
+        return ["id", "label", "confidence", *["source"] * (self.sources > 1), *self.fields]
+
+    @property
+    def fields(self) -> list[str]:
+        return ["language", *["text"] * self.text]
+
+
+STYLES = {
+    style.name: style
+    for style in (
+        Style(),
+        Style("short-ids", ids="short"),
+        Style("long-ids", ids="long"),
+        Style("2-digits", digits=2),
+        Style("17-digits", digits=17),
+        Style("5%-quoted", quoted=0.05),
+        Style("all-quoted", quoted=1),
+        Style("2KB-text", text=True, thinning=25),
+        Style("classes", classes=1000),
+        Style("9-sources", sources=9),
+        Style("boxes", boxes=True, thinning=5),
+    )
+}
 
 
 class Corpus(NamedTuple):
-    """The inputs of one size and format, which corpus.py or shaped.py makes."""
+    """The inputs of one size and format, which corpus.py or shaped.py makes, and the way to read them."""
 
     folder: Path
-    format: str  # csv or jsonl
+    format: str  # csv, tsv or jsonl
+    style: Style = Style()
+    gzipped: bool = True
+    piped: bool = False
+    one_core: bool = False
+
+    @property
+    def ending(self) -> str:
+        return self.format + ".gz" * self.gzipped
+
+    @property
+    def separator(self) -> str:
+        return "\t" if self.format == "tsv" else ","
 
     @property
     def predictions(self) -> str:
-        return str(self.folder / f"predictions.{self.format}.gz")
+        return str(self.folder / f"predictions.{self.ending}")
+
+    @property
+    def truth(self) -> str:
+        return str(self.folder / "truth.parquet")
+
+    @property
+    def joining(self) -> list[str]:
+        """The options that set one source beside the labels."""
+        return ["--labels", self.labels, *["--source", SOURCE] * (self.style.sources > 1)]
 
     @property
     def labels(self) -> str:
@@ -104,7 +166,7 @@ class Job(NamedTuple):
     name: str
     # Our command, without its input and -o.
     command: Callable[[Corpus], list[str]]
-    # The output's ending, in which {} stands for the corpus's format.
+    # The output's ending, in which {} stands for that of the predictions.
     ending: str
     # By peer, a function that does the same job and writes the given path. Each runs in a process of
     # its own, so it imports its library itself.
@@ -116,6 +178,8 @@ class Job(NamedTuple):
     reads: str = "predictions"
     # A job with a shape has one peer. It runs at that size, a tenth of it and a small one, whatever --rows says.
     shape: Shape | Scene | Foreign | None = None
+    # Whether it runs on every style and interface, and is held to half of a peer's time.
+    everywhere: bool = False
 
 
 def all_jobs() -> list[tuple[str, Job]]:

@@ -1,6 +1,5 @@
 """A study's run beside one lt-certify and one lt-export, and the check of a long log beside a scan."""
 
-import csv
 import hashlib
 import json
 import os
@@ -9,7 +8,9 @@ import subprocess
 import time
 from pathlib import Path
 
-from corpus import item
+import polars as pl
+
+from corpus import answered
 from job import ERROR, SEED, Corpus
 
 RULES = f"""
@@ -46,15 +47,10 @@ contracts:{CONTRACTS[name]}
     return folder
 
 
-def answer(folder: Path, round_number: int) -> None:
+def answer(corpus: Corpus, folder: Path, round_number: int) -> None:
     name = f"round-{round_number:03}.csv"
-    with open(folder / "requests" / name, encoding="utf-8-sig", newline="") as asked:
-        rows = [
-            (row["id"], row.get("annotator", ""), item(int(row["id"].removeprefix("item-")))[1])
-            for row in csv.DictReader(asked)
-        ]
-    with open(folder / "labels" / name, "w", newline="") as answered:
-        csv.writer(answered).writerows([("id", "annotator", "label"), *rows])
+    asked = pl.read_csv(folder / "requests" / name, infer_schema=False)
+    answered(corpus, asked).select("^(id|annotator|label)$").write_csv(folder / "labels" / name)
 
 
 def one_shot(corpus: Corpus) -> float:
@@ -72,7 +68,7 @@ def play(corpus: Corpus, name: str) -> tuple[list[float], float]:
     for round_number in range(1, ROUNDS + 1):
         if not (folder / "requests" / f"round-{round_number:03}.csv").exists():
             break
-        answer(folder, round_number)
+        answer(corpus, folder, round_number)
         times.append(seconds("lt-study", "run", folder))
         pairs.append(one_shot(corpus))
     return [*times, seconds("lt-study", "run", folder)], min(pairs)

@@ -1,25 +1,16 @@
 """The pooled method: refuse duplicate ids, size the percentile sets, join the labels, test."""
 
 import json
-import sys
 from pathlib import Path
 
 from job import ERROR, Corpus, Job
-from peer import duckdb_labels, duckdb_predictions, polars_labels, polars_predictions
+from peer import duckdb_items, polars_labels, polars_predictions, polars_scan, polars_tested
 from pooled import certify, percentile_ranks
 
 
 def with_duckdb(corpus: Corpus, output: str) -> None:
-    import duckdb
-
-    duckdb.execute(f"""
-        SET preserve_insertion_order = false;
-        CREATE TEMP TABLE items AS
-        SELECT hash(id) AS key, confidence, label <> human AS wrong
-        FROM {duckdb_predictions(corpus)} AS p LEFT JOIN {duckdb_labels(corpus)} USING (id)""")
-    [(items, distinct)] = duckdb.execute("SELECT count(*), count(DISTINCT key) FROM items").fetchall()
-    if distinct < items:
-        sys.exit("duplicate ids")
+    duckdb = duckdb_items(corpus, "confidence, label::VARCHAR <> human AS wrong")
+    [(items,)] = duckdb.execute("SELECT count(*) FROM items").fetchall()
     sets = duckdb.execute(f"""
         SELECT confidence, covered
         FROM (
@@ -35,16 +26,12 @@ def with_duckdb(corpus: Corpus, output: str) -> None:
 def with_polars(corpus: Corpus, output: str) -> None:
     import polars as pl
 
-    predictions, labels = polars_predictions(corpus), polars_labels(corpus)
-    index, checked = pl.collect_all(
-        [
-            predictions.select("confidence", key=pl.col("id").hash()),
-            predictions.join(labels.lazy(), on="id").select("confidence", pl.col("label") != pl.col("human")),
-        ],
-        engine="streaming",
+    predictions = polars_predictions(corpus)
+    tested = polars_tested(corpus, predictions)
+    joined = tested.join(polars_labels(corpus).lazy(), on="id")
+    index, checked = polars_scan(
+        predictions, tested.select("confidence"), joined.select("confidence", pl.col("label") != pl.col("human"))
     )
-    if index["key"].n_unique() < index.height:
-        sys.exit("duplicate ids")
     ascending = index["confidence"].sort()
     thresholds = ascending.gather([index.height - rank for rank in percentile_ranks(index.height)])
     sets = sorted(set(zip(thresholds, index.height - ascending.search_sorted(thresholds, "left"))), reverse=True)
@@ -52,15 +39,15 @@ def with_polars(corpus: Corpus, output: str) -> None:
 
 
 def command(corpus: Corpus) -> list[str]:
-    return ["lt-certify", "--error", str(ERROR), "--labels", corpus.labels]
+    return ["lt-certify", "--error", str(ERROR), *corpus.joining]
 
 
 def rule(output: Path) -> object:
     metrics = json.loads(output.read_text())["metrics"]
-    return [passed["threshold"] for passed in metrics["thresholds"]], metrics["delivered_by_source"]
+    return [passed["threshold"] for passed in metrics["thresholds"]], [*metrics["delivered_by_source"].values()]
 
 
 JOBS = [
-    Job("certify", command, "jsonl", {"DuckDB": with_duckdb, "Polars": with_polars}, rule),
+    Job("certify", command, "jsonl", {"DuckDB": with_duckdb, "Polars": with_polars}, rule, everywhere=True),
     Job("certify", command, "jsonl", summary=rule, reads="index"),
 ]

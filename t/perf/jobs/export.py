@@ -1,12 +1,20 @@
-"""The final table, gzipped, in the input's format. The peers neither check a digest nor sync the file."""
+"""The final table, in the input's format, and gzipped if that is. The peers neither check a digest nor sync the file."""
 
-import gzip
 import json
-from collections import Counter
 from pathlib import Path
 
 from job import Corpus, Job
-from peer import duckdb_labels, duckdb_predictions, polars_labels, polars_predictions, sql_text
+from peer import (
+    duckdb_labels,
+    duckdb_predictions,
+    duckdb_session,
+    duckdb_tested,
+    polars_labels,
+    polars_predictions,
+    polars_sink,
+    polars_tested,
+    sql_text,
+)
 
 
 def threshold_of(corpus: Corpus) -> float:
@@ -14,19 +22,19 @@ def threshold_of(corpus: Corpus) -> float:
 
 
 def with_duckdb(corpus: Corpus, output: str) -> None:
-    import duckdb
-
     accepted = f"confidence >= {threshold_of(corpus)}::DOUBLE"
-    duckdb.execute(f"""
+    layout = "FORMAT json" if corpus.format == "jsonl" else f"FORMAT csv, SEP '{corpus.separator}'"
+    duckdb_session().execute(f"""
         COPY (
             SELECT id, 'default' AS schema,
                 coalesce(human, CASE WHEN {accepted} THEN p.label END) AS label,
                 CASE WHEN human IS NOT NULL THEN 'human' WHEN {accepted} THEN 'machine' END AS label_origin,
                 CASE WHEN human IS NOT NULL THEN 'human' WHEN {accepted} THEN 'accepted' ELSE 'pending' END AS status,
                 'tested' AS basis, p.label AS machine_label, 'model' AS source, confidence,
-                CASE WHEN human IS NOT NULL THEN false END AS saw_machine, language
+                CASE WHEN human IS NOT NULL THEN false END AS saw_machine, {", ".join(corpus.style.fields)}
             FROM {duckdb_predictions(corpus)} AS p LEFT JOIN {duckdb_labels(corpus)} USING (id)
-        ) TO {sql_text(output)} (FORMAT {"csv" if corpus.format == "csv" else "json"}, COMPRESSION gzip)""")
+            WHERE {duckdb_tested(corpus)}
+        ) TO {sql_text(output)} ({layout})""")
 
 
 def with_polars(corpus: Corpus, output: str) -> None:
@@ -34,7 +42,8 @@ def with_polars(corpus: Corpus, output: str) -> None:
 
     human, accepted = pl.col("human").is_not_null(), pl.col("confidence") >= threshold_of(corpus)
     machine_status = pl.when(accepted).then(pl.lit("accepted")).otherwise(pl.lit("pending"))
-    joined = polars_predictions(corpus).join(polars_labels(corpus).lazy(), on="id", how="left", maintain_order="left")
+    tested = polars_tested(corpus, polars_predictions(corpus))
+    joined = tested.join(polars_labels(corpus).lazy(), on="id", how="left", maintain_order="left")
     table = joined.select(
         "id",
         schema=pl.lit("default"),
@@ -46,27 +55,30 @@ def with_polars(corpus: Corpus, output: str) -> None:
         source=pl.lit("model"),
         confidence="confidence",
         saw_machine=pl.when(human).then(False),
-        language="language",
+        **{field: field for field in corpus.style.fields},
     )
-    sink = table.sink_csv if corpus.format == "csv" else table.sink_ndjson
-    sink(output, compression="gzip", compression_level=1, engine="streaming")
+    polars_sink(corpus, table, output)
 
 
-def words(output: Path) -> Counter[bytes]:
-    """How often each status, and one of the labels, is written."""
-    counts: Counter[bytes] = Counter()
-    with gzip.open(output) as file:
-        while block := file.read(1 << 22) + file.readline():
-            counts.update({word: block.count(word) for word in (b"accepted", b"pending", b"human", b"positive")})
-    return counts
+def statuses(output: Path) -> object:
+    """For each status, how many rows have it, how many have a label, and a sum over their ids."""
+    import polars as pl
+
+    if ".jsonl" in output.suffixes:
+        table = pl.scan_ndjson(output, schema=dict.fromkeys(("id", "label", "status"), pl.String))
+    else:
+        table = pl.scan_csv(output, infer_schema=False, separator="\t" if ".tsv" in output.suffixes else ",")
+    sums = table.group_by("status").agg(pl.len(), pl.col("label").count(), pl.col("id").hash().sum())
+    return sorted(sums.collect(engine="streaming").rows())
 
 
 JOBS = [
     Job(
         "export",
         lambda corpus: ["lt-export", "--result", corpus.result, "--labels", corpus.labels],
-        "{}.gz",
+        "{}",
         {"DuckDB": with_duckdb, "Polars": with_polars},
-        words,
+        statuses,
+        everywhere=True,
     )
 ]

@@ -3,29 +3,36 @@
 from pathlib import Path
 
 from job import SAMPLE_SIZE, SEED, Corpus, Job
-from peer import duckdb_predictions, polars_predictions, sql_text
+from peer import duckdb_predictions, duckdb_session, polars_predictions, sql_text
 
 
 def with_duckdb(corpus: Corpus, output: str) -> None:
-    import duckdb
-
-    duckdb.execute(f"""
+    fields = ", ".join(corpus.style.fields)
+    duckdb_session().execute(f"""
         COPY (
-            SELECT id, NULL AS label, row_number() OVER () AS draw, language
-            FROM (SELECT id, language FROM {duckdb_predictions(corpus)} ORDER BY hash(id, {SEED}) LIMIT {SAMPLE_SIZE})
+            SELECT id, NULL AS label, row_number() OVER () AS draw, {fields}
+            FROM (
+                SELECT DISTINCT * FROM (
+                    SELECT id, {fields} FROM {duckdb_predictions(corpus)}
+                    ORDER BY hash(id, {SEED}) LIMIT {SAMPLE_SIZE * corpus.style.sources})
+                ORDER BY hash(id, {SEED}))
         ) TO {sql_text(output)}""")
 
 
 def with_polars(corpus: Corpus, output: str) -> None:
     import polars as pl
 
-    ranked = polars_predictions(corpus).select("id", "language", rank=pl.col("id").hash(SEED))
-    drawn = ranked.bottom_k(SAMPLE_SIZE, by="rank").collect(engine="streaming").sort("rank")
-    drawn.with_row_index("draw", 1).select("id", pl.lit(None).alias("label"), "draw", "language").write_csv(output)
+    fields, sources = corpus.style.fields, corpus.style.sources
+    ranked = polars_predictions(corpus).select("id", *fields, rank=pl.col("id").hash(SEED))
+    drawn = ranked.bottom_k(SAMPLE_SIZE * sources, by="rank").collect(engine="streaming").sort("rank")
+    numbered = drawn.gather_every(sources).with_row_index("draw", 1)
+    numbered.select("id", pl.lit(None).alias("label"), "draw", *fields).write_csv(output)
 
 
-def lines(output: Path) -> int:
-    return output.read_text().count("\n")
+def items(output: Path) -> int:
+    import polars as pl
+
+    return pl.read_csv(output, infer_schema=False)["id"].n_unique()
 
 
 JOBS = [
@@ -34,6 +41,7 @@ JOBS = [
         lambda corpus: ["lt-sample", "-n", str(SAMPLE_SIZE), "--seed", str(SEED)],
         "csv",
         {"DuckDB": with_duckdb, "Polars": with_polars},
-        lines,
+        items,
+        everywhere=True,
     )
 ]

@@ -20,8 +20,4 @@ bool lt_index_load(LtIndex *index, LtIndexer *indexer, LtInput *input, GError **
  */
 bool lt_index_map(LtIndex *index, const char *path, bool check, GError **error);
 
-/* A new reference to a stored index's `about`; NULL if the file is missing, its header is damaged, or it has
- * none. Only the header is read, so the checksum is not compared. */
-json_t *lt_index_about(const char *path);
-
 #endif

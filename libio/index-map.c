@@ -170,17 +170,3 @@ bool lt_index_map(LtIndex *index, const char *path, bool check, GError **error)
 	close(file.fd);
 	return ok;
 }
-
-json_t *lt_index_about(const char *path)
-{
-	const struct lt_file file = { (char *)path, -1, -1 };
-	g_autoptr(LtInput) input = lt_input_open(&file, NULL);
-	if (!input || !lt_is_stored_index(input))
-		return NULL;
-	struct lt_loading loading = { 0 };
-	json_t *about = lt_loading_begin(&loading, input, NULL)
-	    ? json_incref(json_object_get(loading.header, "about"))
-	    : NULL;
-	lt_loading_clear(&loading);
-	return about;
-}

@@ -403,12 +403,6 @@ static void test_check_looks_at_entries(void)
 	clear_corpus(&corpus);
 }
 
-static json_t *about_of(struct lt_text stored)
-{
-	g_autofree char *path = scratch_file("about", stored);
-	return lt_index_about(path);
-}
-
 static void test_about(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -433,14 +427,6 @@ static void test_about(void)
 	g_assert_true(load(loaded, lt_text_in(stored)));
 	g_autoptr(GString) copied = finish_and_store(loaded, 1);
 	g_assert_true(g_string_equal(copied, plain));
-
-	json_auto_t *about = about_of(lt_text_in(stored));
-	g_assert_true(json_equal(about, index->about));
-	g_assert_null(about_of(lt_text_in(plain)));
-	g_assert_null(about_of((struct lt_text){ stored->str, 60 }));
-	g_assert_null(about_of(lt_text_of("id,label\n")));
-	g_autofree char *absent = scratch_path("absent");
-	g_assert_null(lt_index_about(absent));
 	clear_corpus(&corpus);
 }
 

@@ -34,7 +34,6 @@ static void read_index(struct lt_text bytes, bool picky)
 		fuzz_check_index(loaded);
 	if (fuzz_outcome(lt_index_map(mapped, file->name, true, &error), &error, file->name))
 		fuzz_check_index(mapped);
-	json_decref(lt_index_about(file->name));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

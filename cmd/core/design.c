@@ -173,7 +173,10 @@ GArray *lt_pick_items(const LtCascade *cascade, const struct lt_design *design)
 		lt_order(design->seed, "uncertain"), lt_order(0, "pilot"), entries, draws, pilot, uncertain,
 		top_ups, groups, group_of_part, 0, 0, 0 };
 
-	for_each_item(&picking, rank_item);
+	for (guint i = 0; design->shortlist && i < design->shortlist->len; i++)
+		rank_item(&picking, g_array_index(design->shortlist, struct lt_key, i));
+	if (!design->shortlist)
+		for_each_item(&picking, rank_item);
 	lt_lowest_settle(draws);
 	if (more > 0) {
 		find_stratum(&picking);

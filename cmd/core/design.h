@@ -9,6 +9,9 @@ struct lt_design {
 	uint64_t seed;
 	size_t min_per_group; /* 0 unless the index's groups are topped up */
 	bool uncertain;       /* half of the size goes to the last tier's least confident items */
+	/* NULL, or for a design with no top-ups, an array of distinct struct lt_key that holds all its draws.
+	 */
+	const GArray *shortlist;
 };
 
 struct lt_pick {

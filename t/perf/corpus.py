@@ -13,7 +13,7 @@ from shaped import blurred, named
 
 LABELS = ("negative", "neutral", "positive")
 LANGUAGES = ("en", "es", "de", "fr", "pt", "ja", "zh", "ar")
-BOXES = 3
+MOST_BOXES = 5
 
 
 def ids(random: np.random.Generator, style: Style, items: int) -> pl.Series:
@@ -40,9 +40,11 @@ def labels(style: Style, classes: np.ndarray) -> pl.Series:
     names = pl.Series(LABELS).gather(classes) if style.classes == len(LABELS) else named("class-", classes, 3)
     if not style.boxes:
         return names
-    places = np.random.default_rng(SEED).uniform(1, 400, (BOXES, len(classes), 4)).round(2)
+    random = np.random.default_rng(SEED)
+    places = random.uniform(1, 400, (MOST_BOXES, len(classes), 4)).round(2)
+    counts = pl.Series(random.integers(MOST_BOXES, size=len(classes)) + 1)
     boxes = [pl.struct(label=names, bbox=pl.Series(place).arr.to_list()) for place in places]
-    return pl.select(pl.concat_list(boxes)).to_series()
+    return pl.select(pl.concat_list(boxes).list.head(pl.lit(counts))).to_series()
 
 
 def as_text(style: Style, column: str) -> pl.Expr:

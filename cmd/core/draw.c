@@ -51,6 +51,25 @@ static LtCascade *cascade_for(
 	return cascade;
 }
 
+/* A new array of the schema's keys whose rows were caught. An item that is early among all is early among
+ * its source's, so the draws are there. */
+static GArray *caught_keys(const LtIndex *index, const char *schema, GHashTable *rows_of)
+{
+	GArray *keys = g_array_new(FALSE, FALSE, sizeof(struct lt_key));
+	g_autoptr(LtKeymap) seen = lt_keymap_new(0);
+	for (guint s = 0; s < index->streams->len; s++) {
+		const struct lt_stream *stream = index->streams->pdata[s];
+		const LtLowest *rows =
+		    g_str_equal(stream->schema, schema) ? g_hash_table_lookup(rows_of, stream) : NULL;
+		for (guint i = 0; rows && i < rows->items->len; i++) {
+			struct lt_key key = lt_lowest_at(rows, i)->key;
+			if (!lt_keymap_get(seen, key))
+				lt_keymap_put(seen, key, g_array_append_val(keys, key));
+		}
+	}
+	return keys;
+}
+
 static void pick_from_schema(GArray *drawn, const struct lt_options *options, const LtIndex *index,
     const char *schema, const struct lt_design *design)
 {
@@ -117,8 +136,12 @@ GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_des
 	if (options->scheme->name)
 		lt_only_schema(options, index, options->scheme);
 	g_autoptr(GPtrArray) schemas = lt_schemas_of(index, options->scheme);
-	for (guint i = 0; i < schemas->len; i++)
-		pick_from_schema(drawn, options, index, schemas->pdata[i], design);
+	for (guint i = 0; i < schemas->len; i++) {
+		g_autoptr(GArray) first = tops_up ? NULL : caught_keys(index, schemas->pdata[i], rows_of);
+		struct lt_design informed = *design;
+		informed.shortlist = first;
+		pick_from_schema(drawn, options, index, schemas->pdata[i], &informed);
+	}
 	if (tops_up) {
 		g_autoptr(LtKeymap) wanted = keys_of(drawn, NULL);
 		catching.wanted = wanted;

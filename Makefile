@@ -3,7 +3,7 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O3 -g
 
-PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
+PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libxxhash-dev \
 	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev time bats perl jq gzip clang-format clang-tidy \
 	shellcheck mandoc libgeos-dev dash util-linux clang libclang-rt-dev
 
@@ -15,7 +15,7 @@ once = $(eval $1 := $2)$($1)
 LIBRARIES = glib-2.0 jansson geos zlib gsl yaml-0.1 nettle $(if $(filter isal,$(ENGINE)),libisal)
 ENGINE ?= $(call once,ENGINE,$(shell pkg-config --exists libisal && echo isal || echo zlib))
 LIBRARY_FLAGS = $(call once,LIBRARY_FLAGS,$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))
-LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm)
+LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(shell pkg-config --libs $(LIBRARIES)) -lm)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wundef -Wvla
@@ -23,7 +23,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -ffp-contract=off -I. -DLT_VERSION='"$(VERSION)"' $(LIBRARY_FLAGS) \
 	$(if $(filter isal,$(ENGINE)),-DLT_ISAL)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LDLIBS) $(LIBRARY_LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 ARCHIVES := $(BUILD)/libcore.a $(BUILD)/libio.a $(BUILD)/libstat.a
@@ -129,6 +129,8 @@ $(BUILD)/bin/lt-study: cmd/lt-study.sh Makefile
 	@sed 's/@VERSION@/$(VERSION)/' $< >$@
 	@chmod +x $@
 
+# The reference for our reader.
+$(BUILD)/t/test-csv: LDLIBS += -lcsv
 $(BUILD)/t/test-%: $(BUILD)/obj/t/test-%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK)

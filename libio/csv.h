@@ -11,8 +11,8 @@ LtCsvReader *lt_csv_reader_new(const struct lt_layout *layout);
 void lt_csv_reader_free(LtCsvReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtCsvReader, lt_csv_reader_free)
 
-/* Takes the next row off a block, passing over blank ones and repeated headers.
- * NULL at the end of the block, and on a fault, which sets the error. */
+/* Takes the next row off a block, passing over blank ones and repeated headers. NULL at the end of the block,
+ * and on a fault, which sets the error. Only then may the reader be given another block. */
 const struct lt_row *lt_csv_next(LtCsvReader *reader, struct lt_block *block, GError **error);
 
 /* Takes one record as an array of struct lt_text that borrow from the reader; NULL if it is malformed. */

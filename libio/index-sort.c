@@ -5,7 +5,8 @@
 #include "libio/index.h"
 #include "libio/pipeline.h"
 
-/* Beyond this many entries in a bucket, insertion would be slow. Only repeated ids get there. */
+/* From this many entries in a bucket, a power of two, insertion would be slow. Only repeated ids get there.
+ */
 enum { CROWDED = 256 };
 
 struct recoding {
@@ -74,9 +75,10 @@ static void insertion_sort(struct lt_entry *entries, size_t count)
 	}
 }
 
-/* Deals the entries into more buckets than there are of them, which leaves them all but sorted. */
-static void sort_into(
-    struct lt_entry *sorted, const struct lt_partition *partition, const struct recoding *recodings)
+/* Deals the entries into more buckets than there are of them, which leaves them all but sorted. Meanwhile
+ * the partition that comes next is fetched from memory. */
+static void sort_into(struct lt_entry *sorted, const struct lt_partition *partition,
+    const struct lt_partition *coming, const struct recoding *recodings)
 {
 	unsigned bits = g_bit_storage(partition->count) + 1;
 	g_autofree uint32_t *starts = g_new0(uint32_t, ((size_t)1 << bits) + 1);
@@ -88,29 +90,37 @@ static void sort_into(
 			starts[blocks[b].entries[i].hash >> (64 - bits)]++;
 		}
 	}
-	uint32_t fullest = 0, total = 0;
+	uint32_t bits_used = 0, total = 0;
 	for (size_t bucket = 0; bucket < (size_t)1 << bits; bucket++) {
 		uint32_t count = starts[bucket];
-		fullest = MAX(fullest, count);
+		bits_used |= count;
 		starts[bucket] = total;
 		total += count;
 	}
 	for (guint b = 0; b < partition->blocks->len; b++) {
-		for (size_t i = 0; i < blocks[b].count; i++) {
-			struct lt_entry entry = blocks[b].entries[i];
+		const struct lt_entry_block block = blocks[b];
+		const struct lt_entry *ahead = coming && b < coming->blocks->len
+		    ? lt_partition_at(coming, (size_t)b * LT_BLOCK_ENTRIES)
+		    : block.entries;
+		for (size_t i = 0; i < block.count; i++) {
+			__builtin_prefetch(ahead + i, 0, 1);
+			struct lt_entry entry = block.entries[i];
 			const struct recoding *recoding = &recodings[lt_entry_part(&entry)];
 			entry.tag += recoding->part - lt_entry_part(&entry);
 			entry.label = entry.label & LT_UNLISTED ? entry.label : recoding->labels[entry.label];
 			sorted[starts[entry.hash >> (64 - bits)]++] = entry;
 		}
 	}
-	if (fullest > CROWDED)
+	if (bits_used >= CROWDED)
 		qsort(sorted, partition->count, sizeof *sorted, compare_entries);
 	else
 		insertion_sort(sorted, partition->count);
 }
 
-static struct lt_duplicates find_duplicates(const LtIndex *index, size_t p, const struct lt_entry *sorted)
+/* Looks at the rows whose item has an earlier one. Counts by stream those for which that is of their schema.
+ */
+static struct lt_duplicates find_duplicates(
+    const LtIndex *index, size_t p, const struct lt_entry *sorted, size_t *seconds)
 {
 	struct lt_duplicates found = { 0 };
 	for (size_t i = 1; i < index->partitions[p].count; i++) {
@@ -118,6 +128,7 @@ static struct lt_duplicates find_duplicates(const LtIndex *index, size_t p, cons
 			continue;
 		const struct lt_part *earlier = index->parts->pdata[lt_entry_part(&sorted[i - 1])];
 		const struct lt_part *later = index->parts->pdata[lt_entry_part(&sorted[i])];
+		seconds[later->stream->code] += earlier->stream->schema == later->stream->schema;
 		if (earlier->stream == later->stream)
 			found = (struct lt_duplicates){ found.count + 1, lt_entry_key(&sorted[i], p),
 				later->stream };
@@ -130,12 +141,16 @@ static void sort_partitions(void *data, size_t thread)
 	(void)thread;
 	struct sorting *sorting = data;
 	g_autoptr(GArray) room = g_array_new(FALSE, FALSE, sizeof(struct lt_entry));
-	for (size_t p; (p = atomic_fetch_add(&sorting->next, 1)) < LT_PARTITIONS;) {
+	const GPtrArray *streams = sorting->index->streams;
+	g_autofree size_t *seconds = g_new0(size_t, streams->len);
+	for (size_t p = atomic_fetch_add(&sorting->next, 1), next; p < LT_PARTITIONS; p = next) {
+		next = atomic_fetch_add(&sorting->next, 1);
 		struct lt_partition *partition = &sorting->index->partitions[p];
 		struct lt_entry *sorted =
 		    (struct lt_entry *)g_array_set_size(room, (guint)partition->count + 1)->data;
-		sort_into(sorted, partition, sorting->recodings);
-		sorting->duplicates[p] = find_duplicates(sorting->index, p, sorted);
+		sort_into(sorted, partition, next < LT_PARTITIONS ? &sorting->index->partitions[next] : NULL,
+		    sorting->recodings);
+		sorting->duplicates[p] = find_duplicates(sorting->index, p, sorted, seconds);
 		g_array_set_size(
 		    partition->blocks, (guint)((partition->count + LT_BLOCK_ENTRIES - 1) / LT_BLOCK_ENTRIES));
 		for (size_t at = 0; at < partition->count; at += LT_BLOCK_ENTRIES) {
@@ -145,6 +160,8 @@ static void sort_partitions(void *data, size_t thread)
 			memcpy(block->entries, sorted + at, block->count * sizeof *sorted);
 		}
 	}
+	for (guint i = 0; i < streams->len; i++)
+		((struct lt_stream *)streams->pdata[i])->second_rows += seconds[i];
 }
 
 struct lt_duplicates lt_index_finish(LtIndex *index, size_t threads)
@@ -154,6 +171,7 @@ struct lt_duplicates lt_index_finish(LtIndex *index, size_t threads)
 	for (guint i = 0; i < index->streams->len; i++) {
 		struct lt_stream *stream = index->streams->pdata[i];
 		stream->code = i;
+		stream->second_rows = 0;
 		g_ptr_array_add(label_codes, recode_classes(stream));
 	}
 	g_autofree struct recoding *recodings = g_new(struct recoding, index->parts->len);

@@ -28,6 +28,7 @@ void lt_tally_add(struct lt_tally *sum, const struct lt_tally *more)
 	sum->outside += more->outside;
 	sum->digest[0] += more->digest[0];
 	sum->digest[1] += more->digest[1];
+	sum->keys += more->keys;
 	sum->kinds |= more->kinds;
 	sum->min = fmin(sum->min, more->min);
 	sum->max = fmax(sum->max, more->max);
@@ -121,12 +122,13 @@ static struct lt_stream *stream_for(
 	if (stream || index->streams->len == LT_MAX_STREAMS)
 		return stream;
 	stream = g_new(struct lt_stream, 1);
-	*stream = (struct lt_stream){ .schema = save(index, schema),
-		.source = save(index, source),
-		.code = index->streams->len,
-		.classes = g_ptr_array_new_with_free_func(g_free),
-		.class_of = g_hash_table_new(g_str_hash, g_str_equal),
-		.tally = LT_NO_ROWS };
+	*stream =
+	    (struct lt_stream){ .schema = g_string_chunk_insert_const(index->strings, save(index, schema)),
+		    .source = save(index, source),
+		    .code = index->streams->len,
+		    .classes = g_ptr_array_new_with_free_func(g_free),
+		    .class_of = g_hash_table_new(g_str_hash, g_str_equal),
+		    .tally = LT_NO_ROWS };
 	stream->scheme = scheme_for(index->schemes, stream->schema);
 	g_ptr_array_add(index->streams, stream);
 	g_hash_table_insert(index->stream_of, g_strdup(name), stream);

@@ -49,6 +49,7 @@ struct lt_tally {
 	uint64_t rows, with_confidence;
 	uint64_t outside; /* answers that are not among the scheme's labels */
 	uint64_t digest[2];
+	uint64_t keys;   /* a sum that tells whether two streams have the same ids; it is not stored */
 	unsigned kinds;  /* a bit for each enum lt_label_kind */
 	double min, max; /* of the labels that are numbers; NaN if none is */
 };
@@ -66,8 +67,8 @@ bool lt_keep_earlier(struct lt_place *place, struct lt_place other);
 
 /* The rows of one source for one schema. */
 struct lt_stream {
-	const char *schema, *source;
-	const LtScheme *scheme; /* NULL if this schema is passed over */
+	const char *schema, *source; /* equal schemas are one string */
+	const LtScheme *scheme;      /* NULL if this schema is passed over */
 	uint32_t code;
 	GPtrArray *classes; /* struct lt_class, by code - 1; once finished, in the order of their texts */
 	GHashTable *class_of;
@@ -76,6 +77,7 @@ struct lt_stream {
 	bool respelled;          /* some class is written in two ways */
 	_Atomic bool has_fields; /* some row fills one; known only to a scan that looks */
 	struct lt_tally tally;
+	_Atomic size_t second_rows; /* of items that an earlier source has too; unknown in a mapped index */
 	struct lt_place first[LT_LABEL_KINDS]; /* for messages; [] has none, and broken JSON is a structure */
 };
 

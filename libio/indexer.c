@@ -5,7 +5,7 @@
 #include "libio/literal.h"
 #include "libio/number.h"
 
-enum { FIRST_MEMO = 64, LARGEST_MEMO = 1 << 15 };
+enum { FIRST_MEMO = 512, LARGEST_MEMO = 1 << 15, BATCH = 128 };
 
 /* What some text was last found to mean. Most rows repeat a label and a source, and so take no lock. */
 struct meaning {
@@ -32,17 +32,30 @@ struct stream_state {
 	struct lt_place first[LT_LABEL_KINDS];
 };
 
+/* A row that is yet to be tallied and put in its partition. Both wait on long chains of arithmetic, which the
+ * processor overlaps only in a short loop over many rows. */
+struct waiting {
+	struct lt_entry entry;
+	uint64_t canonical_hash;
+	uint32_t stream;
+	uint16_t spare;
+	bool outside;
+};
+
 struct lt_indexer {
 	LtIndex *index;
 	const LtKeymap *keep;
 	bool entries;
 	struct memo parts, labels;
+	const struct lt_part *unnamed; /* of rows with no schema, source or group; NULL until one comes */
 	struct meaning unremembered;
 	GArray *streams; /* struct stream_state, by code */
 	GString *canonical, *kept_row;
 	LtShapes *shapes;
 	struct lt_digits label_with_point;
 	struct lt_entry_block open[LT_PARTITIONS];
+	struct waiting batch[BATCH];
+	size_t batched;
 };
 
 static inline struct meaning *recall(const struct memo *memo, uint64_t hash)
@@ -53,9 +66,9 @@ static inline struct meaning *recall(const struct memo *memo, uint64_t hash)
 	return &memo->slots[slot];
 }
 
-static void remember(struct memo *memo, const struct meaning *meaning)
+G_GNUC_NO_INLINE static void remember(struct memo *memo, const struct meaning *meaning)
 {
-	if (4 * memo->used >= memo->size && memo->size < LARGEST_MEMO) {
+	if (32 * memo->used >= memo->size && memo->size < LARGEST_MEMO) {
 		struct memo larger = { g_new0(struct meaning, 4 * memo->size), 4 * memo->size, memo->used };
 		for (size_t i = 0; i < memo->size; i++)
 			if (memo->slots[i].text_hash)
@@ -84,7 +97,7 @@ LtIndexer *lt_indexer_new(LtIndex *index, const LtKeymap *keep, bool entries)
 	return indexer;
 }
 
-static void hand_over(LtIndexer *indexer, size_t p)
+G_GNUC_NO_INLINE static void hand_over(LtIndexer *indexer, size_t p)
 {
 	struct lt_partition *partition = &indexer->index->partitions[p];
 	if (indexer->open[p].count == 0)
@@ -94,27 +107,6 @@ static void hand_over(LtIndexer *indexer, size_t p)
 	partition->count += indexer->open[p].count;
 	pthread_mutex_unlock(&indexer->index->lock);
 	indexer->open[p].count = 0;
-}
-
-void lt_indexer_close(LtIndexer *indexer)
-{
-	for (size_t p = 0; p < LT_PARTITIONS; p++)
-		hand_over(indexer, p);
-	for (guint i = 0; i < indexer->streams->len; i++) {
-		const struct stream_state *state = &g_array_index(indexer->streams, struct stream_state, i);
-		if (!state->stream)
-			continue;
-		lt_tally_add(&state->stream->tally, &state->tally);
-		for (enum lt_label_kind kind = 0; kind < LT_LABEL_KINDS; kind++)
-			lt_keep_earlier(&state->stream->first[kind], state->first[kind]);
-	}
-	g_array_unref(indexer->streams);
-	g_string_free(indexer->canonical, TRUE);
-	g_string_free(indexer->kept_row, TRUE);
-	lt_shapes_free(indexer->shapes);
-	g_free(indexer->parts.slots);
-	g_free(indexer->labels.slots);
-	g_free(indexer);
 }
 
 /* Inlined, the entry goes from registers to its block. Passed through memory, it would wait on every cache
@@ -153,7 +145,7 @@ static inline uint64_t hash_text(struct lt_text text, uint64_t seed)
 	return text.length ? XXH3_64bits_withSeed(text.at, text.length, seed) : seed;
 }
 
-static inline struct lt_part *part_of(LtIndexer *indexer, const struct lt_row *row)
+static inline const struct lt_part *named_part(LtIndexer *indexer, const struct lt_row *row)
 {
 	struct lt_text schema = lt_row_text(row, LT_SCHEMA), source = lt_row_text(row, LT_SOURCE),
 	               group = lt_row_text(row, LT_GROUP);
@@ -163,6 +155,17 @@ static inline struct lt_part *part_of(LtIndexer *indexer, const struct lt_row *r
 		return known->part;
 	struct lt_part *part = lt_index_part(indexer->index, schema, source, group);
 	remember(&indexer->parts, &(struct meaning){ .text_hash = hash, .part = part });
+	return part;
+}
+
+static inline const struct lt_part *part_of(LtIndexer *indexer, const struct lt_row *row)
+{
+	bool is_named = row->role[LT_SCHEMA]->text.length | row->role[LT_SOURCE]->text.length |
+	    row->role[LT_GROUP]->text.length;
+	const struct lt_part *part =
+	    is_named || !indexer->unnamed ? named_part(indexer, row) : indexer->unnamed;
+	if (!is_named)
+		indexer->unnamed = part;
 	return part;
 }
 
@@ -215,10 +218,12 @@ static const struct meaning *learn_shapes(
 }
 
 /* NULL for malformed shapes, unless the scheme is one to which they are just another unusable answer. */
-static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row *row, struct lt_cell cell,
-    struct stream_state *state, uint64_t hash)
+G_GNUC_NO_INLINE static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row *row,
+    struct lt_cell cell, struct stream_state *state, uint64_t hash)
 {
-	if (lt_may_be_shapes(cell.text) && lt_shapes_read(indexer->shapes, cell.text)) {
+	if (lt_may_be_shapes(cell.text) &&
+	    (row->label_json ? lt_shapes_read_parsed(indexer->shapes, cell.text, row->label_json)
+	                     : lt_shapes_read(indexer->shapes, cell.text))) {
 		enum lt_family family = state->stream->scheme->family;
 		if (indexer->shapes->kind > LT_STRUCTURE)
 			return learn_shapes(indexer, row, state);
@@ -249,7 +254,7 @@ static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row
 	return meaning;
 }
 
-static bool reject_confidence(const struct lt_row *row, GError **error)
+G_GNUC_NO_INLINE static bool reject_confidence(const struct lt_row *row, GError **error)
 {
 	struct lt_text text = lt_row_text(row, LT_CONFIDENCE);
 	double number = NAN;
@@ -266,15 +271,10 @@ static bool reject_confidence(const struct lt_row *row, GError **error)
 	return lt_row_reject(row, LT_CONFIDENCE, "a number from 0 to 1", advice, error);
 }
 
-static inline bool read_confidence(
-    const struct lt_row *row, bool answered, double *confidence, GError **error)
+/* For a confidence that is not a number from 0 to 1. */
+static inline bool allow_no_confidence(const struct lt_row *row, bool answered, GError **error)
 {
 	struct lt_text text = lt_row_text(row, LT_CONFIDENCE);
-	if (G_LIKELY(lt_parse_number(text, confidence) && *confidence >= 0 && *confidence <= 1)) {
-		*confidence = fabs(*confidence);
-		return true;
-	}
-	*confidence = -0.0;
 	/* R and Python mark the confidence of a missing answer in their own ways. */
 	return text.length == 0 || (!answered && (lt_text_is(text, "NA") || lt_text_is(text, "NaN"))) ||
 	    reject_confidence(row, error);
@@ -298,7 +298,8 @@ static void describe_row(GString *json, const struct lt_row *row)
 	lt_append(json, lt_text_of("}"));
 }
 
-static void keep_row(LtIndexer *indexer, const struct lt_row *row, const struct lt_prediction *prediction)
+G_GNUC_NO_INLINE static void keep_row(
+    LtIndexer *indexer, const struct lt_row *row, const struct lt_prediction *prediction)
 {
 	if (indexer->index->keeps_fields)
 		describe_row(indexer->kept_row, row);
@@ -309,25 +310,60 @@ static void keep_row(LtIndexer *indexer, const struct lt_row *row, const struct 
 }
 
 /* The digest is a sum of the rows' hashes, so that it ignores their order. */
-static inline void tally_row(
-    struct lt_tally *tally, const struct lt_prediction *prediction, const struct meaning *meaning)
+LT_INLINE void tally_row(struct lt_tally *tally, const struct waiting *row)
 {
-	uint64_t words[2] = { prediction->key.hash };
-	memcpy(&words[1], &prediction->confidence, sizeof words[1]);
+	uint64_t words[2] = { row->entry.hash };
+	memcpy(&words[1], &row->entry.confidence, sizeof words[1]);
 	words[0] = GUINT64_TO_LE(words[0]);
 	words[1] = GUINT64_TO_LE(words[1]);
-	XXH128_hash_t hash =
-	    XXH3_128bits_withSeed(words, sizeof words, meaning->label.canonical_hash + prediction->key.spare);
+	XXH128_hash_t hash = XXH3_128bits_withSeed(words, sizeof words, row->canonical_hash + row->spare);
 	tally->digest[0] += hash.low64;
 	tally->digest[1] += hash.high64;
+	tally->keys += row->entry.hash;
 	tally->rows++;
-	tally->with_confidence += !signbit(prediction->confidence);
-	tally->outside += !prediction->usable && meaning->label.known.kind != LT_NO_LABEL;
+	tally->with_confidence += !signbit(row->entry.confidence);
+	tally->outside += row->outside;
 }
 
-bool lt_indexer_add(
+G_GNUC_NO_INLINE LT_FLATTEN static void take_batch(LtIndexer *indexer)
+{
+	struct stream_state *states = (struct stream_state *)indexer->streams->data;
+	const struct waiting *batch = indexer->batch, *end = batch + indexer->batched;
+	for (const struct waiting *row = batch; row < end; row++)
+		tally_row(&states[row->stream].tally, row);
+	for (const struct waiting *row = batch; indexer->entries && row < end; row++)
+		append(indexer, lt_partition_of((struct lt_key){ .spare = row->spare }), row->entry);
+	indexer->batched = 0;
+}
+
+void lt_indexer_close(LtIndexer *indexer)
+{
+	take_batch(indexer);
+	for (size_t p = 0; p < LT_PARTITIONS; p++)
+		hand_over(indexer, p);
+	for (guint i = 0; i < indexer->streams->len; i++) {
+		const struct stream_state *state = &g_array_index(indexer->streams, struct stream_state, i);
+		if (!state->stream)
+			continue;
+		lt_tally_add(&state->stream->tally, &state->tally);
+		for (enum lt_label_kind kind = 0; kind < LT_LABEL_KINDS; kind++)
+			lt_keep_earlier(&state->stream->first[kind], state->first[kind]);
+	}
+	g_array_unref(indexer->streams);
+	g_string_free(indexer->canonical, TRUE);
+	g_string_free(indexer->kept_row, TRUE);
+	lt_shapes_free(indexer->shapes);
+	g_free(indexer->parts.slots);
+	g_free(indexer->labels.slots);
+	g_free(indexer);
+}
+
+LT_FLATTEN bool lt_indexer_add(
     LtIndexer *indexer, const struct lt_row *row, struct lt_prediction *prediction, GError **error)
 {
+	/* This comes first, so that its division is done by the time that it is needed. */
+	double confidence;
+	bool is_number = lt_parse_number(lt_row_text(row, LT_CONFIDENCE), &confidence);
 	struct lt_text id = lt_row_text(row, LT_ID);
 	if (id.length == 0)
 		return lt_row_reject(row, LT_ID, "an id", NULL, error);
@@ -340,7 +376,6 @@ bool lt_indexer_add(
 	if (!part->stream->scheme)
 		return true;
 
-	struct stream_state *state = state_of(indexer, part->stream);
 	struct lt_cell cell = G_UNLIKELY(row->decimal_comma)
 	    ? lt_row_with_point(row, LT_LABEL, &indexer->label_with_point)
 	    : lt_row_cell(row, LT_LABEL);
@@ -349,20 +384,28 @@ bool lt_indexer_add(
 	                        (cell.type == LT_LITERAL)) |
 	    1;
 	const struct meaning *meaning = recall(&indexer->labels, hash);
-	if (G_UNLIKELY(!meaning->text_hash) && !(meaning = learn_label(indexer, row, cell, state, hash)))
+	if (G_UNLIKELY(!meaning->text_hash) &&
+	    !(meaning = learn_label(indexer, row, cell, state_of(indexer, part->stream), hash)))
 		return lt_row_fail(row, error, "%s", indexer->shapes->fault->str);
 	const struct lt_class *known = &meaning->label.known;
-	if (!read_confidence(row, known->kind != LT_NO_LABEL, &prediction->confidence, error))
+	if (G_LIKELY(is_number && confidence >= 0 && confidence <= 1))
+		confidence = fabs(confidence);
+	else if (allow_no_confidence(row, known->kind != LT_NO_LABEL, error))
+		confidence = -0.0;
+	else
 		return false;
+	prediction->confidence = confidence;
 	prediction->usable = known->code != 0;
 	prediction->class_text = known->text;
 	prediction->label = meaning->label.is_respelled ? known->spelling : cell;
 
-	tally_row(&state->tally, prediction, meaning);
-	if (indexer->entries)
-		append(indexer, lt_partition_of(key),
-		    (struct lt_entry){ key.hash, prediction->confidence, known->code,
-		        (uint32_t)key.spare << LT_PART_BITS | part->code });
+	indexer->batch[indexer->batched++] = (struct waiting){
+		{ key.hash, confidence, known->code, (uint32_t)key.spare << LT_PART_BITS | part->code },
+		meaning->label.canonical_hash, part->stream->code, key.spare,
+		known->code == 0 && known->kind != LT_NO_LABEL
+	};
+	if (G_UNLIKELY(indexer->batched == BATCH))
+		take_batch(indexer);
 	if (indexer->keep && G_UNLIKELY(lt_keymap_get(indexer->keep, key)))
 		keep_row(indexer, row, prediction);
 	return true;

@@ -1,124 +1,183 @@
-#define LT_JSON_TOKENIZER
 #include "libio/json.h"
-
-#include "libio/number.h"
 
 static const char invalid[] = "this is not valid JSON";
 static const char too_deep[] = "JSON is nested deeper than the limit of 64";
 static const char too_wide[] = "more keys than the limit of 100000";
 
-struct walk {
-	const char *at, *end;
-	struct lt_text text;
-	const jsmntok_t *token, *tokens_end;
-};
+/* By the letter after the backslash. */
+static const char escaped_byte[UCHAR_MAX + 1] = { ['"'] = '"',
+	['\\'] = '\\',
+	['/'] = '/',
+	['b'] = '\b',
+	['f'] = '\f',
+	['n'] = '\n',
+	['r'] = '\r',
+	['t'] = '\t' };
 
-static inline void skip_space(struct walk *walk)
+/* The length of the escape that starts with this backslash; 0 if it is none. */
+LT_INLINE size_t escape_length(const char *at, const char *end)
 {
-	while (walk->at < walk->end && (unsigned char)*walk->at <= ' ' && g_ascii_isspace(*walk->at))
-		walk->at++;
+	if (end - at >= 6 && at[1] == 'u')
+		return g_ascii_isxdigit(at[2]) && g_ascii_isxdigit(at[3]) && g_ascii_isxdigit(at[4]) &&
+		        g_ascii_isxdigit(at[5])
+		    ? 6
+		    : 0;
+	return end - at >= 2 && escaped_byte[(unsigned char)at[1]] ? 2 : 0;
 }
 
-static inline bool take(struct walk *walk, char punctuation)
+const char *lt_json_string_end(const char *at, const char *end)
 {
-	skip_space(walk);
-	if (walk->at == walk->end || *walk->at != punctuation)
+	const struct lt_sought specials = lt_seek('"', '\\', '\0');
+	char padded[LT_WINDOW];
+	for (const char *window = at; window < end; window += LT_WINDOW) {
+		for (uint64_t marks = lt_window_marks(lt_window_at(window, end, padded), &specials); marks;
+		     marks &= marks - 1) {
+			const char *found = window + __builtin_ctzll(marks);
+			if (found < at) /* part of the last escape */
+				continue;
+			if (found < end && *found == '"')
+				return found;
+			if (found == end || !*found || (at = found + escape_length(found, end)) == found)
+				return NULL;
+		}
+	}
+	return NULL;
+}
+
+static const char *word_end(const char *at, const char *end)
+{
+	static const char *const words[] = { "null", "true", "false", "NaN", "Infinity", "-Infinity" };
+	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+		if (lt_text_starts((struct lt_text){ at, (size_t)(end - at) }, words[i]))
+			return at + strlen(words[i]);
+	return NULL;
+}
+
+struct walk {
+	struct lt_json *json;
+	const char *text, *at, *end;
+	unsigned count;
+};
+
+/* Passes any space, and gives the next byte, or NUL at the end. */
+LT_INLINE char peek(struct walk *walk)
+{
+	for (; walk->at < walk->end; walk->at++) {
+		char byte = *walk->at;
+		if (G_LIKELY(byte > ' ') || (byte != ' ' && byte != '\n' && byte != '\r' && byte != '\t'))
+			return byte;
+	}
+	return '\0';
+}
+
+LT_INLINE bool take(struct walk *walk, char punctuation)
+{
+	if (peek(walk) != punctuation)
 		return false;
 	walk->at++;
 	return true;
 }
 
-static bool is_primitive(struct lt_text text)
+LT_INLINE void add_token(struct walk *walk, enum lt_token_type type, const char *start, const char *end)
 {
-	static const char *const words[] = { "null", "true", "false", "NaN", "Infinity", "-Infinity" };
-	if (lt_is_json_number(text))
-		return true;
-	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-		if (lt_text_equal(text, lt_text_of(words[i])))
-			return true;
-	return false;
+	struct lt_json *json = walk->json;
+	if (G_UNLIKELY(walk->count == json->room)) {
+		json->room = MAX(64, 2 * json->room);
+		json->tokens = g_renew(struct lt_token, json->tokens, json->room);
+	}
+	json->tokens[walk->count++] =
+	    (struct lt_token){ type, (unsigned)(start - walk->text), (unsigned)(end - walk->text), 0, 1 };
 }
 
-/* Passes the next token if it starts here: the whole of a scalar, or the bracket of a container. */
-static inline const jsmntok_t *take_token(struct walk *walk)
+LT_INLINE bool take_string(struct walk *walk)
 {
-	skip_space(walk);
-	const jsmntok_t *token = walk->token;
-	if (token == walk->tokens_end)
-		return NULL;
-	int quote = token->type == JSMN_STRING;
-	if (walk->text.at + token->start - quote != walk->at)
-		return NULL;
-	if (token->type == JSMN_PRIMITIVE && !is_primitive(lt_token_text(walk->text, token)))
-		return NULL;
-	walk->at = quote || token->type == JSMN_PRIMITIVE ? walk->text.at + token->end + quote : walk->at + 1;
-	return walk->token++;
+	if (!take(walk, '"'))
+		return false;
+	const char *stop = lt_json_plain_end(walk->at, walk->end);
+	if (!stop && !(stop = lt_json_string_end(walk->at, walk->end)))
+		return false;
+	add_token(walk, LT_JSON_STRING, walk->at, stop);
+	walk->at = stop + 1;
+	return true;
 }
 
-/* jsmn takes "{1 2,}" without complaint, so the punctuation between its tokens is checked here. */
-static const char *check_grammar(struct walk *walk)
+LT_INLINE bool take_primitive(struct walk *walk)
 {
-	char closers[LT_JSON_DEPTH];
+	const char *stop = lt_json_number_end(walk->at, walk->end);
+	if (!stop && !(stop = word_end(walk->at, walk->end)))
+		return false;
+	add_token(walk, LT_JSON_PRIMITIVE, walk->at, stop);
+	walk->at = stop;
+	return true;
+}
+
+/* An array or object that has not been closed. */
+struct container {
+	unsigned token, size;
+	char closer;
+};
+
+LT_INLINE void close_container(struct walk *walk, struct container closed)
+{
+	struct lt_token *token = &walk->json->tokens[closed.token];
+	token->end = (unsigned)(walk->at - walk->text);
+	token->size = closed.size;
+	token->span = walk->count - closed.token;
+}
+
+LT_INLINE const char *take_value(struct walk *walk, size_t levels_above)
+{
+	struct container outer[LT_JSON_DEPTH], inner = { 0 };
 	size_t depth = 0;
 	do {
-		const jsmntok_t *token;
-		if (depth > 0 && closers[depth - 1] == '}' &&
-		    !((token = take_token(walk)) && token->type == JSMN_STRING && take(walk, ':')))
+		if (inner.closer == '}' && !(take_string(walk) && take(walk, ':')))
 			return invalid;
-		if (!(token = take_token(walk)))
-			return invalid;
-		if (token->type == JSMN_OBJECT || token->type == JSMN_ARRAY) {
-			if (depth == LT_JSON_DEPTH)
+		if (++inner.size > LT_JSON_KEYS && levels_above + depth == 1 && inner.closer == '}')
+			return too_wide;
+		char first = peek(walk);
+		if (first == '{' || first == '[') {
+			if (levels_above + depth == LT_JSON_DEPTH)
 				return too_deep;
-			closers[depth] = token->type == JSMN_OBJECT ? '}' : ']';
-			if (!take(walk, closers[depth])) {
-				depth++;
+			outer[depth++] = inner;
+			inner = (struct container){ walk->count, 0, first == '{' ? '}' : ']' };
+			add_token(walk, first == '{' ? LT_JSON_OBJECT : LT_JSON_ARRAY, walk->at, walk->at);
+			walk->at++;
+			if (peek(walk) != inner.closer)
 				continue;
-			}
+		} else if (first == '"' ? !take_string(walk) : !take_primitive(walk)) {
+			return invalid;
 		}
-		while (depth > 0 && !take(walk, ','))
-			if (!take(walk, closers[--depth]))
+		for (; depth > 0 && !take(walk, ','); inner = outer[--depth]) {
+			if (!take(walk, inner.closer))
 				return invalid;
+			close_container(walk, inner);
+		}
 	} while (depth > 0);
-	skip_space(walk);
-	return walk->at == walk->end ? NULL : invalid;
+	return NULL;
 }
 
-static bool is_too_deep(const struct lt_json *json, int token)
+static const char *parse_first(struct lt_json *json, struct lt_text text, size_t levels_above)
 {
-	size_t depth = 0;
-	for (; token >= 0 && depth <= LT_JSON_DEPTH; token = json->tokens[token].parent)
-		depth += json->tokens[token].type == JSMN_OBJECT || json->tokens[token].type == JSMN_ARRAY;
-	return depth > LT_JSON_DEPTH;
+	struct walk walk = { json, text.at, text.at, text.at + text.length, 0 };
+	const char *fault = take_value(&walk, levels_above);
+	json->count = walk.count;
+	return fault;
 }
 
-static bool is_too_wide(const struct lt_json *json)
+const char *lt_json_parse_member(struct lt_json *json, struct lt_text text)
 {
-	return json->tokens[0].type == JSMN_OBJECT && json->tokens[0].size > LT_JSON_KEYS;
+	return parse_first(json, text, 1);
 }
 
 const char *lt_json_parse(struct lt_json *json, struct lt_text text)
 {
-	jsmn_parser parser;
-	jsmn_init(&parser);
-	int count = JSMN_ERROR_NOMEM;
-	while (!json->tokens ||
-	    (count = jsmn_parse(&parser, text.at, text.length, json->tokens, json->room)) ==
-	        JSMN_ERROR_NOMEM) {
-		if (json->tokens && is_too_deep(json, parser.toksuper))
-			return too_deep;
-		if (json->tokens && is_too_wide(json))
-			return too_wide;
-		json->room = MAX(64, 2 * json->room);
-		json->tokens = g_renew(jsmntok_t, json->tokens, json->room);
-	}
-	if (count < 0)
-		return is_too_deep(json, parser.toksuper) ? too_deep : invalid;
-	if (count > 0 && is_too_wide(json))
-		return too_wide;
-	json->count = (unsigned)count;
-	struct walk walk = { text.at, text.at + text.length, text, json->tokens, json->tokens + count };
-	return check_grammar(&walk);
+	const char *fault = parse_first(json, text, 0);
+	if (fault)
+		return fault;
+	struct walk rest = { .at = text.at + json->tokens->end + (json->tokens->type == LT_JSON_STRING),
+		.end = text.at + text.length };
+	(void)peek(&rest);
+	return rest.at == rest.end ? NULL : invalid;
 }
 
 void lt_json_clear(struct lt_json *json)
@@ -148,17 +207,14 @@ static gunichar read_unicode(struct lt_text *escaped)
 	return code != 0 && g_unichar_validate(code) ? code : 0xFFFD;
 }
 
-static const char escape_letters[] = "\"\\bfnrt/", escaped_bytes[] = "\"\\\b\f\n\r\t/";
-
 void lt_json_unescape(GString *out, struct lt_text escaped)
 {
 	char *to = lt_reserve(out, escaped.length);
 	for (const char *slash; (slash = memchr(escaped.at, '\\', escaped.length));) {
 		to = mempcpy(to, escaped.at, (size_t)(slash - escaped.at));
 		escaped = lt_text_after(escaped, (size_t)(slash - escaped.at));
-		const char *letter = strchr(escape_letters, slash[1]);
-		if (letter) {
-			*to++ = escaped_bytes[letter - escape_letters];
+		if (slash[1] != 'u') {
+			*to++ = escaped_byte[(unsigned char)slash[1]];
 			escaped = lt_text_after(escaped, 2);
 		} else {
 			to += g_unichar_to_utf8(read_unicode(&escaped), to);
@@ -167,19 +223,30 @@ void lt_json_unescape(GString *out, struct lt_text escaped)
 	lt_extend_to(out, mempcpy(to, escaped.at, escaped.length));
 }
 
+static inline char *escape_byte(char *to, char byte)
+{
+	const char *known = NULL;
+	if ((unsigned char)byte >= ' ' && byte != '"' && byte != '\\')
+		*to++ = byte;
+	else if (byte && (known = memchr(escaped_byte, byte, sizeof escaped_byte)))
+		to = mempcpy(to, (char[]){ '\\', (char)(known - escaped_byte) }, 2);
+	else
+		to += g_snprintf(to, 7, "\\u%04x", byte);
+	return to;
+}
+
 void lt_json_escape(GString *out, struct lt_text text)
 {
 	char *to = lt_reserve(out, 6 * text.length + 2);
 	*to++ = '"';
-	for (size_t i = 0; i < text.length; i++) {
-		char byte = text.at[i];
-		if ((unsigned char)byte >= ' ' && byte != '"' && byte != '\\') {
-			*to++ = byte;
-			continue;
+	for (size_t i = 0; i < text.length;) {
+		size_t stop = MIN(i + LT_VECTOR, text.length);
+		if (lt_copy_if_plain(to, text.at + i, stop - i, '\\')) {
+			to += stop - i;
+			i = stop;
 		}
-		const char *known = byte ? strchr(escaped_bytes, byte) : NULL;
-		to += known ? g_snprintf(to, 3, "\\%c", escape_letters[known - escaped_bytes])
-		            : g_snprintf(to, 7, "\\u%04x", byte);
+		for (; i < stop; i++)
+			to = escape_byte(to, text.at[i]);
 	}
 	*to++ = '"';
 	lt_extend_to(out, to);

@@ -3,9 +3,10 @@
 #include "libio/json.h"
 #include "libio/number.h"
 
-/* What lies before a value of a flat row, from the end of the value before: punctuation, spaces and the key.
- */
+/* What lies before a value of a row, from the end of the value before: punctuation, spaces and the key. */
 struct lead {
+	lt_vector opening;    /* its first bytes */
+	uint64_t present;     /* a bit for each of those */
 	size_t start, length; /* in the row that the shape was taken from */
 	bool quoted;          /* the value is a string */
 };
@@ -13,14 +14,14 @@ struct lead {
 struct lt_jsonl_reader {
 	const struct lt_layout *layout;
 	struct lt_row row;
-	struct lt_json json;
+	struct lt_json json, label;
 	/* Rows mostly repeat the keys of the row before, so `columns` is kept from one to the next. */
 	struct lt_column *columns;
 	struct lt_cell *cells;
 	size_t room;
 	GString *decoded, *key;
-	/* The shape of the last row that was tokenized, with one lead more for its end. Empty if it was not
-	 * flat. */
+	/* The shape of the last row that was tokenized, with one lead more for its end and line end. Empty if
+	 * there is none. */
 	GString *model;
 	GArray *leads;
 	GArray *known;        /* struct lt_column */
@@ -44,6 +45,7 @@ LtJsonlReader *lt_jsonl_reader_new(const struct lt_layout *layout)
 void lt_jsonl_reader_free(LtJsonlReader *reader)
 {
 	lt_json_clear(&reader->json);
+	lt_json_clear(&reader->label);
 	g_string_free(reader->decoded, TRUE);
 	g_string_free(reader->key, TRUE);
 	g_string_free(reader->model, TRUE);
@@ -76,18 +78,18 @@ static struct lt_column column_named(LtJsonlReader *reader, struct lt_text escap
 }
 
 static inline struct lt_cell cell_of(
-    LtJsonlReader *reader, const struct lt_column *column, jsmntype_t type, struct lt_text text, bool escapes)
+    LtJsonlReader *reader, const struct lt_column *column, enum lt_token_type type, struct lt_text text)
 {
-	if (type == JSMN_PRIMITIVE && text.at[0] == 'n')
+	if (type == LT_JSON_PRIMITIVE && text.at[0] == 'n')
 		return lt_no_cell;
 	/* Python writes a missing value as NaN. As a confidence that is an error, so it must stay visible. */
-	if (type == JSMN_PRIMITIVE && lt_is_not_finite(text))
+	if (type == LT_JSON_PRIMITIVE && lt_is_not_finite(text))
 		return text.at[0] == 'N' && column->role != LT_CONFIDENCE
 		    ? lt_no_cell
 		    : (struct lt_cell){ text, LT_STRING };
-	if (type != JSMN_STRING)
+	if (type != LT_JSON_STRING)
 		return (struct lt_cell){ text, LT_LITERAL };
-	if (!escapes || !memchr(text.at, '\\', text.length))
+	if (!memchr(text.at, '\\', text.length))
 		return (struct lt_cell){ text, LT_STRING };
 	if (column->role == LT_FIELD && !column->groups)
 		return (struct lt_cell){ text, LT_ESCAPED };
@@ -99,8 +101,8 @@ static inline struct lt_cell cell_of(
 static bool fill_row(LtJsonlReader *reader, struct lt_text line, GError **error)
 {
 	struct lt_row *row = &reader->row;
-	const jsmntok_t *token = reader->json.tokens, *end = token + reader->json.count;
-	if (token->type != JSMN_OBJECT)
+	const struct lt_token *token = reader->json.tokens;
+	if (token->type != LT_JSON_OBJECT)
 		return lt_row_fail(row, error, "expected a JSON object");
 	size_t count = (size_t)token->size;
 	if (reader->known->len > LT_MAX_COLUMNS)
@@ -110,9 +112,9 @@ static bool fill_row(LtJsonlReader *reader, struct lt_text line, GError **error)
 		row->columns = reader->columns = g_renew(struct lt_column, reader->columns, count);
 		row->cells = reader->cells = g_renew(struct lt_cell, reader->cells, count);
 	}
-	bool escapes = memchr(line.at, '\\', line.length), changed = count != row->count || count == 0;
+	bool changed = count != row->count || count == 0;
 	reader->decoded->len = 0;
-	lt_reserve(reader->decoded, escapes ? 2 * line.length : 0); /* so that earlier cells never move */
+	lt_reserve(reader->decoded, line.length); /* so that earlier cells never move */
 
 	token++;
 	for (size_t i = 0; i < count; i++) {
@@ -121,11 +123,10 @@ static bool fill_row(LtJsonlReader *reader, struct lt_text line, GError **error)
 			reader->columns[i] = column_named(reader, key);
 			changed = true;
 		}
-		const jsmntok_t *value = token++;
+		const struct lt_token *value = token;
 		reader->cells[i] =
-		    cell_of(reader, &reader->columns[i], value->type, lt_token_text(line, value), escapes);
-		while (token < end && token->start < value->end)
-			token++;
+		    cell_of(reader, &reader->columns[i], value->type, lt_token_text(line, value));
+		token += value->span;
 	}
 	row->count = count;
 	enum lt_role twice = changed ? lt_row_assign_roles(row) : LT_ROLES;
@@ -135,48 +136,91 @@ static bool fill_row(LtJsonlReader *reader, struct lt_text line, GError **error)
 	return lt_row_fail(row, error, "the key '%s' comes twice", reader->layout->roles.name[twice]);
 }
 
+static void add_lead(LtJsonlReader *reader, size_t start, size_t end, bool quoted)
+{
+	struct lead lead = { .start = start, .length = end - start, .quoted = quoted };
+	size_t opening = MIN(lead.length, LT_VECTOR);
+	memcpy(&lead.opening, reader->model->str + start, opening);
+	lead.present = ((uint64_t)1 << opening) - 1;
+	g_array_append_val(reader->leads, lead);
+}
+
+/* Of the row that was just tokenized, given with its line end. */
 static void take_shape(LtJsonlReader *reader, struct lt_text line)
 {
-	const jsmntok_t *tokens = reader->json.tokens;
-	if (reader->json.count != 2 * reader->row.count + 1 || memchr(line.at, '\\', line.length))
-		return;
-	size_t start = 0;
-	for (size_t i = 0; i < reader->row.count; i++) {
-		const jsmntok_t *value = &tokens[2 * i + 2];
-		struct lead lead = { start, (size_t)value->start - start, value->type == JSMN_STRING };
-		g_array_append_val(reader->leads, lead);
-		start = (size_t)value->end;
-	}
-	g_array_append_val(reader->leads, ((struct lead){ start, line.length - start, false }));
+	const struct lt_token *key = reader->json.tokens + 1;
 	reader->model->len = 0;
 	lt_append(reader->model, line);
+	size_t start = 0;
+	for (size_t i = 0; i < reader->row.count; i++, key += 1 + key[1].span) {
+		add_lead(reader, start, key[1].start, key[1].type == LT_JSON_STRING);
+		start = key[1].end;
+	}
+	add_lead(reader, start, line.length, false);
 }
 
-/* Most rows are the row before with other strings and numbers. Such a row is valid if its values are, and
- * needs no tokenizer, which would be the slowest step of a scan. False if this one is not of that shape. */
-static inline bool fill_like_last(LtJsonlReader *reader, struct lt_text line)
+LT_INLINE bool starts_with_lead(
+    const LtJsonlReader *reader, const struct lead *lead, const char *at, const char *end)
 {
-	if (reader->leads->len == 0 || memchr(line.at, '\\', line.length))
-		return false;
+	if (G_LIKELY(lead->length <= LT_VECTOR && end - at >= LT_VECTOR))
+		return !(lt_marks_of((lt_vector)(lt_vector_at(at) != lead->opening)) & lead->present);
+	return (size_t)(end - at) >= lead->length &&
+	    lt_same_bytes(at, reader->model->str + lead->start, lead->length);
+}
+
+/* Fills a cell with a string that has escapes, or with a value that is neither a string nor a number. Gives
+ * its end, or NULL. */
+G_GNUC_NO_INLINE static const char *take_any_value(
+    LtJsonlReader *reader, size_t place, bool quoted, const char *at, const char *end)
+{
+	enum lt_token_type type = LT_JSON_STRING;
+	const char *stop, *line_end = lt_find_byte(at, end, reader->layout->newline);
+	if (quoted) {
+		stop = lt_json_string_end(at, end);
+	} else {
+		bool is_label = reader->columns[place].role == LT_LABEL;
+		struct lt_json *json = is_label ? &reader->label : &reader->json;
+		if (lt_json_parse_member(json, (struct lt_text){ at, (size_t)(end - at) }) ||
+		    json->tokens->start > 0)
+			return NULL;
+		type = json->tokens->type;
+		stop = at + json->tokens->end;
+		reader->row.label_json = is_label ? json : reader->row.label_json;
+	}
+	if (!stop || stop > line_end)
+		return NULL;
+	/* There is room for the rest of the line, so that earlier cells never move. */
+	lt_reserve(reader->decoded, (size_t)(line_end - at));
+	reader->cells[place] =
+	    cell_of(reader, &reader->columns[place], type, (struct lt_text){ at, (size_t)(stop - at) });
+	return stop;
+}
+
+/* Most rows are the row before with other values. Such a row is valid if its values are, and its keys need no
+ * reading. Gives the start of the next line, or NULL if this one is not of that shape. */
+LT_INLINE const char *fill_like_last(LtJsonlReader *reader, const char *at, const char *end)
+{
 	const struct lead *lead = (struct lead *)reader->leads->data, *last = lead + reader->leads->len - 1;
-	const char *at = line.at, *end = at + line.length, *model = reader->model->str;
-	for (struct lt_cell *cell = reader->cells;; lead++, cell++) {
-		if ((size_t)(end - at) < lead->length || memcmp(at, model + lead->start, lead->length) != 0)
-			return false;
+	for (struct lt_cell *cell = reader->cells; starts_with_lead(reader, lead, at, end); lead++, cell++) {
 		at += lead->length;
 		if (lead == last)
-			return at == end;
-		const char *stop = lt_find_byte(at, end, model[lead[1].start]);
-		*cell =
-		    (struct lt_cell){ { at, (size_t)(stop - at) }, lead->quoted ? LT_STRING : LT_LITERAL };
-		if (!lead->quoted && !lt_is_json_number(cell->text))
-			return false;
+			return at;
+		const char *stop = lead->quoted ? lt_json_plain_end(at, end) : lt_json_number_end(at, end);
+		if (G_LIKELY(stop))
+			*cell = (struct lt_cell){ { at, (size_t)(stop - at) },
+				lead->quoted ? LT_STRING : LT_LITERAL };
+		else if (!(stop = take_any_value(
+		               reader, (size_t)(cell - reader->cells), lead->quoted, at, end)))
+			break;
 		at = stop;
 	}
+	return NULL;
 }
 
-const struct lt_row *lt_jsonl_next(LtJsonlReader *reader, struct lt_block *block, GError **error)
+G_GNUC_NO_INLINE static const struct lt_row *tokenize_next(
+    LtJsonlReader *reader, struct lt_block *block, GError **error)
 {
+	reader->row.label_json = NULL;
 	while (block->text.length > 0) {
 		reader->row.line = block->line;
 		struct lt_text line = lt_take_line(block, reader->layout->newline);
@@ -184,19 +228,29 @@ const struct lt_row *lt_jsonl_next(LtJsonlReader *reader, struct lt_block *block
 			line = lt_text_after(line, strlen(LT_UTF8_MARK));
 		if (lt_text_trim(line).length == 0)
 			continue;
-		if (fill_like_last(reader, line))
-			return &reader->row;
 		g_array_set_size(reader->leads, 0);
 		const char *fault = lt_json_parse(&reader->json, line);
-		if (!fault && !fill_row(reader, line, error))
+		if (fault)
+			(void)lt_row_fail(&reader->row, error,
+			    "%s; JSONL has one whole object on each line, as 'jq -c .' writes", fault);
+		if (fault || !fill_row(reader, line, error))
 			break;
-		if (!fault) {
-			take_shape(reader, line);
-			return &reader->row;
-		}
-		(void)lt_row_fail(&reader->row, error,
-		    "%s; JSONL has one whole object on each line, as 'jq -c .' writes", fault);
-		break;
+		if (block->text.at[-1] == reader->layout->newline)
+			take_shape(reader, (struct lt_text){ line.at, (size_t)(block->text.at - line.at) });
+		return &reader->row;
 	}
 	return NULL;
+}
+
+const struct lt_row *lt_jsonl_next(LtJsonlReader *reader, struct lt_block *block, GError **error)
+{
+	const char *end = block->text.at + block->text.length;
+	reader->decoded->len = 0;
+	reader->row.label_json = NULL;
+	const char *next = reader->leads->len > 0 ? fill_like_last(reader, block->text.at, end) : NULL;
+	if (!next)
+		return tokenize_next(reader, block, error);
+	block->text = (struct lt_text){ next, (size_t)(end - next) };
+	reader->row.line = block->line++;
+	return &reader->row;
 }

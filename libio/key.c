@@ -2,7 +2,7 @@
 
 #include "libio/hash.h"
 
-struct lt_key lt_key_of(struct lt_text id)
+LT_FLATTEN struct lt_key lt_key_of(struct lt_text id)
 {
 	XXH128_hash_t hash = XXH3_128bits(id.at, id.length);
 	return (struct lt_key){ hash.low64, (uint16_t)hash.high64 };
@@ -13,7 +13,7 @@ uint64_t lt_order(uint64_t seed, const char *purpose)
 	return XXH3_64bits_withSeed(purpose, strlen(purpose), seed);
 }
 
-uint64_t lt_rank(struct lt_key key, uint64_t order)
+LT_FLATTEN uint64_t lt_rank(struct lt_key key, uint64_t order)
 {
 	const uint64_t words[2] = { GUINT64_TO_LE(key.hash), GUINT64_TO_LE(key.spare) };
 	return XXH3_64bits_withSeed(words, sizeof words, order);

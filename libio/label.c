@@ -18,8 +18,9 @@ static bool may_be_thousands(struct lt_text number)
 /* macOS and some models write an accent apart from its letter. */
 static void compose_accents(GString *text)
 {
-	g_autofree char *composed =
-	    g_str_is_ascii(text->str) ? NULL : g_utf8_normalize(text->str, -1, G_NORMALIZE_NFC);
+	if (g_str_is_ascii(text->str))
+		return;
+	g_autofree char *composed = g_utf8_normalize(text->str, -1, G_NORMALIZE_NFC);
 	if (composed)
 		g_string_assign(text, composed);
 }
@@ -53,14 +54,14 @@ void lt_class_canonical(struct lt_text raw, GString *out)
 /* NULL unless the tokens are a flat array with no null. */
 static GPtrArray *members_of(const struct lt_json *json, struct lt_text text)
 {
-	if (json->tokens[0].type != JSMN_ARRAY)
+	if (json->tokens[0].type != LT_JSON_ARRAY)
 		return NULL;
 	g_autoptr(GPtrArray) members = g_ptr_array_new_full(json->count, g_free);
 	g_autoptr(GString) plain = g_string_new(NULL), canonical = g_string_new(NULL);
 	for (unsigned i = 1; i < json->count; i++) {
-		const jsmntok_t *token = &json->tokens[i];
-		if (token->type != JSMN_STRING &&
-		    (token->type != JSMN_PRIMITIVE || text.at[token->start] == 'n'))
+		const struct lt_token *token = &json->tokens[i];
+		if (token->type != LT_JSON_STRING &&
+		    (token->type != LT_JSON_PRIMITIVE || text.at[token->start] == 'n'))
 			return NULL;
 		plain->len = 0;
 		lt_json_unescape(plain, lt_token_text(text, token));

@@ -2,23 +2,15 @@
 
 #include "libio/csv.h"
 #include "libio/jsonl.h"
+#include "libio/utf8.h"
 
 /* How far down a header may be, below titles and notes. */
 enum { HEADER_LINES = 50 };
 
-static bool is_ascii(struct lt_text text)
-{
-	unsigned char bits = 0;
-	for (size_t i = 0; i < text.length; i++)
-		bits |=
-		    (unsigned char)(text.at[i] | (text.at[i] - 1)); /* NUL wraps around, and so fails too */
-	return bits < 0x80;
-}
-
 bool lt_check_utf8(const struct lt_layout *layout, struct lt_block block, GError **error)
 {
-	const char *bad;
-	if (is_ascii(block.text) || g_utf8_validate_len(block.text.at, block.text.length, &bad))
+	const char *bad = lt_utf8_fault(block.text);
+	if (!bad)
 		return true;
 	size_t line = block.line +
 	    lt_count_byte((struct lt_text){ block.text.at, (size_t)(bad - block.text.at) }, layout->newline);
@@ -109,9 +101,11 @@ static size_t try_header(struct lt_layout *layout, struct lt_block *line, const 
 	if (names->len > 0)
 		drop_mark(&g_array_index(names, struct lt_text, 0));
 	adopt_names(layout, naming, names);
-	struct lt_block record = { { start, (size_t)(line->text.at - start) }, 0 };
+	const char *end = line->text.at;
+	while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
+		end--;
 	g_string_truncate(layout->header, 0);
-	lt_append(layout->header, lt_take_line(&record, layout->newline));
+	lt_append(layout->header, (struct lt_text){ start, (size_t)(end - start) });
 
 	enum lt_role missing = lt_roles_missing(&layout->roles, layout->columns);
 	size_t named = 0;

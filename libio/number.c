@@ -11,17 +11,21 @@ enum { EXACT_DIGITS = 19, EXACT_POWER = 22 };
 static const double powers_of_ten[EXACT_POWER + 1] = { 1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10,
 	1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22 };
 
-static inline const char *read_digits(const char *at, const char *end, uint64_t *digits)
+/* Of a word whose bytes have had '0' taken off, with the first digit in the lowest. */
+LT_INLINE uint64_t value_of_eight(uint64_t digits)
 {
+	digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+	digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
+	return (digits * 10000 + (digits >> 32)) & 0xFFFFFFFF;
+}
+
+LT_INLINE const char *read_digits(const char *at, const char *end, uint64_t *digits)
+{
+	for (; end - at >= 8 && !lt_not_digits(lt_word_at(at)); at += 8)
+		*digits = *digits * 100000000 + value_of_eight(lt_word_at(at) ^ LT_EACH_BYTE('0'));
 	for (; at < end && (unsigned)(*at - '0') < 10; at++)
 		*digits = *digits * 10 + (unsigned)(*at - '0');
 	return at;
-}
-
-static const char *skip_digits(const char *at, const char *end)
-{
-	uint64_t unused = 0;
-	return read_digits(at, end, &unused);
 }
 
 static bool is_exponent(const char *at, const char *end)
@@ -29,21 +33,33 @@ static bool is_exponent(const char *at, const char *end)
 	if (*at != 'e' && *at != 'E')
 		return false;
 	at += 1 + (at + 1 < end && (at[1] == '+' || at[1] == '-'));
-	return at < end && skip_digits(at, end) == end;
+	return at < end && lt_skip_digits(at, end) == end;
 }
 
-/* Python prints 17 digits, more than a double holds. A wider quotient rounds to the right double
- * unless it lies exactly half-way between two. */
-static bool divide_exactly(uint64_t digits, size_t places, double *number)
+/* Python prints 17 digits, more than a double holds. A quotient of over 60 bits, with its lowest set if
+ * there is a remainder, rounds as the exact one does. */
+LT_INLINE bool divide_exactly(uint64_t digits, size_t places, double *number)
 {
-	if (digits <= (uint64_t)1 << DBL_MANT_DIG) {
-		*number = (double)digits / powers_of_ten[places];
+	if (digits <= (uint64_t)1 << DBL_MANT_DIG && (digits == 0 || places <= DBL_DIG)) {
+		*number = (double)(int64_t)digits / powers_of_ten[places];
 		return true;
 	}
-	long double quotient = (long double)digits / powers_of_ten[places];
-	*number = (double)quotient;
-	long double mirrored = quotient + (quotient - *number);
-	return LDBL_MANT_DIG >= 64 && (quotient == *number || (double)mirrored != mirrored);
+#ifdef __SIZEOF_INT128__
+	uint64_t divisor = (uint64_t)powers_of_ten[places];
+	int spare = __builtin_clzll(digits), divisor_spare = __builtin_clzll(divisor);
+	divisor <<= divisor_spare;
+	unsigned __int128 dividend = (unsigned __int128)(digits << spare) << 62;
+	uint64_t quotient = (uint64_t)(dividend / divisor);
+	quotient |= quotient * divisor != (uint64_t)dividend;
+	const uint64_t scale_bits = (uint64_t)(DBL_MAX_EXP - 1 - 62 - spare + divisor_spare)
+	    << (DBL_MANT_DIG - 1);
+	double scale;
+	memcpy(&scale, &scale_bits, sizeof scale);
+	*number = (double)(int64_t)quotient * scale;
+	return true;
+#else
+	return false;
+#endif
 }
 
 static bool parse_slowly(struct lt_text text, double *number)
@@ -53,7 +69,41 @@ static bool parse_slowly(struct lt_text text, double *number)
 	return isfinite(*number);
 }
 
-bool lt_parse_number(struct lt_text text, double *number)
+/* One to eight digits as a word, with zeros after them. */
+LT_INLINE uint64_t digits_at(const char *at, size_t count)
+{
+	return lt_short_word_at(at, count) ^ LT_EACH_BYTE('0') >> 8 * (8 - count);
+}
+
+/* One to sixteen digits after "0.", as nearly every confidence has. Zeros after them change nothing, and
+ * spare the branches on their number. */
+LT_INLINE bool parse_fraction(struct lt_text digits, double *number)
+{
+	if (digits.length <= 8) {
+		uint64_t word = digits_at(digits.at, digits.length);
+		return !lt_not_digits(word ^ LT_EACH_BYTE('0')) &&
+		    divide_exactly(value_of_eight(word), 8, number);
+	}
+	uint64_t high = digits_at(digits.at, 8), low = digits_at(digits.at + 8, digits.length - 8);
+	return !(lt_not_digits(high ^ LT_EACH_BYTE('0')) | lt_not_digits(low ^ LT_EACH_BYTE('0'))) &&
+	    divide_exactly(value_of_eight(high) * 100000000 + value_of_eight(low), 16, number);
+}
+
+/* One to eight bytes of digits and at most one point. */
+LT_INLINE bool parse_short(struct lt_text text, double *number)
+{
+	uint64_t digits = digits_at(text.at, text.length) << 8 * (8 - text.length);
+	uint64_t point = lt_not_digits(digits ^ LT_EACH_BYTE('0')) >> 7;
+	if (!point)
+		return divide_exactly(value_of_eight(digits), 0, number);
+	if ((point & (point - 1)) || (digits & point * 0xFF) != point * ('.' ^ '0') || text.length == 1)
+		return false;
+	digits = (digits & (point - 1)) << 8 | (digits & -(point << 8));
+	*number = (double)(int64_t)value_of_eight(digits) / powers_of_ten[7 - __builtin_ctzll(point) / 8];
+	return true;
+}
+
+G_GNUC_NO_INLINE static bool parse_any(struct lt_text text, double *number)
 {
 	const char *end = text.at + text.length;
 	const char *first = text.at + (text.length > 0 && (text.at[0] == '-' || text.at[0] == '+'));
@@ -74,18 +124,12 @@ bool lt_parse_number(struct lt_text text, double *number)
 	return true;
 }
 
-bool lt_is_json_number(struct lt_text text)
+bool lt_parse_number(struct lt_text text, double *number)
 {
-	const char *end = text.at + text.length, *first = text.at + (text.length > 0 && text.at[0] == '-');
-	const char *at = skip_digits(first, end);
-	if (at == first || (*first == '0' && at > first + 1))
-		return false;
-	if (at < end && *at == '.') {
-		const char *fraction = at + 1;
-		if ((at = skip_digits(fraction, end)) == fraction)
-			return false;
-	}
-	return at == end || is_exponent(at, end);
+	bool is_fraction = text.length > 2 && text.length <= 2 + 16 && lt_text_starts(text, "0.");
+	bool is_read = is_fraction ? parse_fraction(lt_text_after(text, 2), number)
+	                           : text.length > 0 && text.length <= 8 && parse_short(text, number);
+	return is_read || parse_any(text, number);
 }
 
 /* Counts and short fractions are most of what is written, and printf takes far longer over them. */

@@ -55,6 +55,7 @@ struct lt_row *lt_row_copy(const struct lt_row *row)
 	*copy = *row;
 	copy->columns = columns;
 	copy->cells = cells;
+	copy->label_json = NULL;
 	lt_row_assign_roles(copy);
 	return copy;
 }

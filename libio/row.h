@@ -8,7 +8,6 @@
 enum lt_cell_type {
 	LT_ABSENT,  /* no such column, or JSON's null */
 	LT_STRING,  /* any text */
-	LT_BARE,    /* text with no comma, quote or line end, which CSV writes as it is */
 	LT_ESCAPED, /* the inside of a JSON string; only fields are left so */
 	LT_LITERAL, /* a JSON number, truth value, array or object */
 };
@@ -34,6 +33,7 @@ struct lt_row {
 	const struct lt_column *columns;
 	const struct lt_cell *cells;
 	const struct lt_cell *role[LT_ROLES]; /* &lt_no_cell for a role that the row lacks */
+	const struct lt_json *label_json;     /* NULL, or the label's tokens if its reader has them already */
 };
 
 static inline struct lt_text lt_row_text(const struct lt_row *row, enum lt_role role)

@@ -1,4 +1,4 @@
-/* Reading a structured label from jsmn's tokens. Every row of predictions comes through here. */
+/* Reading a structured label from its tokens. Every row of predictions comes through here. */
 #include <math.h>
 
 #include "libio/geos.h"
@@ -49,8 +49,8 @@ static const struct {
 struct reader {
 	LtShapes *shapes;
 	struct lt_text text;
-	const jsmntok_t *value[KEYS]; /* NULL for a key that is absent or null */
-	unsigned seen, twice;         /* a bit for each key */
+	const struct lt_token *value[KEYS]; /* NULL for a key that is absent or null */
+	unsigned seen, twice;               /* a bit for each key */
 	struct lt_shape *shape;
 };
 
@@ -72,59 +72,60 @@ static bool reject(const struct reader *reader, enum key key, const char *expect
 		return fail(reader, "the key '%s' is missing", keys[key].name.at);
 	g_autofree char *got = lt_quote(lt_token_text(reader->text, reader->value[key]));
 	return fail(reader, "'%s' must be %s, not %s%s", keys[key].name.at, expected,
-	    reader->value[key]->type == JSMN_STRING ? "the text " : "", got);
+	    reader->value[key]->type == LT_JSON_STRING ? "the text " : "", got);
 }
 
-/* The token after a value and all that it holds. */
-static const jsmntok_t *after(const struct reader *reader, const jsmntok_t *value)
+/* Unrolled, each comparison is with constants. */
+LT_INLINE enum key key_named(struct lt_text name)
 {
-	const jsmntok_t *token = value + 1, *end = reader->shapes->json.tokens + reader->shapes->json.count;
-	while (token < end && token->start < value->end)
-		token++;
-	return token;
+#pragma GCC unroll 16
+	for (enum key key = 0; key < KEYS; key++)
+		if (lt_text_equal(keys[key].name, name))
+			return key;
+	return KEYS;
 }
 
-static void add_members(struct reader *reader, const jsmntok_t *object)
+static void add_members(struct reader *reader, const struct lt_token *object)
 {
-	const jsmntok_t *name = object + 1;
-	for (int left = object->size; left > 0; left--, name = after(reader, name + 1)) {
-		struct lt_text text = lt_token_text(reader->text, name);
-		enum key key = 0;
-		while (key < KEYS &&
-		    !(text.at[0] == keys[key].name.at[0] && lt_text_equal(text, keys[key].name)))
-			key++;
+	const struct lt_token *name = object + 1;
+	for (unsigned left = object->size; left > 0; left--, name += 1 + name[1].span) {
+		enum key key = key_named(lt_token_text(reader->text, name));
 		if (key == KEYS)
 			continue;
 		reader->twice |= reader->seen & 1U << key;
 		reader->seen |= 1U << key;
-		bool is_null = name[1].type == JSMN_PRIMITIVE && reader->text.at[name[1].start] == 'n';
+		bool is_null = name[1].type == LT_JSON_PRIMITIVE && reader->text.at[name[1].start] == 'n';
 		reader->value[key] = is_null ? NULL : name + 1;
 	}
 }
 
-static void find_members(struct reader *reader, const jsmntok_t *object)
+static void find_members(struct reader *reader, const struct lt_token *object)
 {
-	*reader = (struct reader){ .shapes = reader->shapes, .text = reader->text };
-	if (object->type == JSMN_OBJECT)
+	reader->seen = reader->twice = 0;
+#pragma GCC unroll 16 /* as a memset, this would be the slowest step of a box */
+	for (enum key key = 0; key < KEYS; key++)
+		reader->value[key] = NULL;
+	if (object->type == LT_JSON_OBJECT)
 		add_members(reader, object);
 	/* Potato keeps a cuboid's numbers one level down. */
-	if (reader->value[COORDINATES] && reader->value[COORDINATES]->type == JSMN_OBJECT)
+	if (reader->value[COORDINATES] && reader->value[COORDINATES]->type == LT_JSON_OBJECT)
 		add_members(reader, reader->value[COORDINATES]);
 }
 
-static bool read_number(const struct reader *reader, const jsmntok_t *token, double *number)
+LT_INLINE bool read_number(const struct reader *reader, const struct lt_token *token, double *number)
 {
-	if (!token || token->type != JSMN_PRIMITIVE ||
+	if (!token || token->type != LT_JSON_PRIMITIVE ||
 	    !lt_parse_number(lt_token_text(reader->text, token), number))
 		return false;
 	*number += 0.0; /* -0 is 0 */
 	return fabs(*number) <= largest;
 }
 
-static bool read_array(const struct reader *reader, const jsmntok_t *array, int count, double *numbers)
+static bool read_array(
+    const struct reader *reader, const struct lt_token *array, unsigned count, double *numbers)
 {
-	bool read = array && array->type == JSMN_ARRAY && array->size == count;
-	for (int i = 0; read && i < count; i++)
+	bool read = array && array->type == LT_JSON_ARRAY && array->size == count;
+	for (unsigned i = 0; read && i < count; i++)
 		read = read_number(reader, array + 1 + i, &numbers[i]);
 	return read;
 }
@@ -186,13 +187,13 @@ static void orient(double *n, size_t corners)
 static bool read_polygon(const struct reader *reader, double *n)
 {
 	static const char expected[] = "three or more points [x, y], in finite numbers up to 1e30";
-	const jsmntok_t *points = reader->value[POLYGON];
-	if (points->type != JSMN_ARRAY || points->size < 3)
+	const struct lt_token *points = reader->value[POLYGON];
+	if (points->type != LT_JSON_ARRAY || points->size < 3)
 		return reject(reader, POLYGON, expected);
 	if (points->size > LT_MAX_CORNERS)
 		return fail(reader, "the polygon has more points than the limit of %d", LT_MAX_CORNERS);
 	size_t corners = 0;
-	for (int i = 0; i < points->size; i++) {
+	for (size_t i = 0; i < points->size; i++) {
 		double *corner = n + 2 * corners;
 		if (!read_array(reader, points + 1 + 3 * i, 2, corner))
 			return reject(reader, POLYGON, expected);
@@ -263,15 +264,19 @@ static enum key first_seen(const struct reader *reader, enum key usual, enum key
 /* Leaves the class in shapes->name. */
 static bool read_class(const struct reader *reader, enum key key)
 {
-	const jsmntok_t *token = reader->value[key];
+	const struct lt_token *token = reader->value[key];
 	LtShapes *shapes = reader->shapes;
 	if (!token ||
-	    (token->type != JSMN_STRING &&
-	        (token->type != JSMN_PRIMITIVE || lt_is_not_finite(lt_token_text(reader->text, token)))))
+	    (token->type != LT_JSON_STRING &&
+	        (token->type != LT_JSON_PRIMITIVE || lt_is_not_finite(lt_token_text(reader->text, token)))))
 		return reject(reader, key, "a word or a finite number");
-	shapes->escaped->len = 0;
-	lt_json_unescape(shapes->escaped, lt_token_text(reader->text, token));
-	lt_class_canonical(lt_text_in(shapes->escaped), shapes->name);
+	struct lt_text text = lt_token_text(reader->text, token);
+	if (memchr(text.at, '\\', text.length)) {
+		shapes->escaped->len = 0;
+		lt_json_unescape(shapes->escaped, text);
+		text = lt_text_in(shapes->escaped);
+	}
+	lt_class_canonical(text, shapes->name);
 	return true;
 }
 
@@ -291,14 +296,14 @@ static bool read_step(const struct reader *reader, double *n)
 	return take(reader, name->len ? LT_STEP : LT_BLANK_STEP, 1);
 }
 
-static bool read_shape(struct reader *reader, const jsmntok_t *object)
+static bool read_shape(struct reader *reader, const struct lt_token *object)
 {
 	LtShapes *shapes = reader->shapes;
 	find_members(reader, object);
 	double *n = shapes->numbers + shapes->numbers_used;
 	reader->shape = &shapes->list[shapes->count].shape;
 	*reader->shape = (struct lt_shape){ .numbers = n };
-	if (object->type != JSMN_OBJECT)
+	if (object->type != LT_JSON_OBJECT)
 		return fail(reader, "it is not a JSON object");
 	if (reader->twice)
 		return fail(reader, "the key '%s' comes twice", keys[__builtin_ctz(reader->twice)].name.at);
@@ -312,10 +317,10 @@ static bool read_shape(struct reader *reader, const jsmntok_t *object)
 	    (shapes->name->len > 0 || fail(reader, "its 'label' is empty"));
 }
 
-static enum lt_label_kind kind_by_keys(struct reader *reader, const jsmntok_t *array)
+static enum lt_label_kind kind_by_keys(struct reader *reader, const struct lt_token *array)
 {
-	const jsmntok_t *object = array + 1;
-	for (int left = array->size; left > 0; left--, object = after(reader, object)) {
+	const struct lt_token *object = array + 1;
+	for (unsigned left = array->size; left > 0; left--, object += object->span) {
 		find_members(reader, object);
 		/* A box may say where its centre is. */
 		bool is_region = !reader->value[SIZE] && (reader->value[BBOX] || reader->value[POLYGON]);
@@ -360,7 +365,7 @@ static enum lt_label_kind check_steps(LtShapes *shapes)
 	return labelled ? LT_STEP_LIST : LT_NO_LABEL;
 }
 
-static enum lt_label_kind read_list(struct reader *reader, const jsmntok_t *array)
+static enum lt_label_kind read_list(struct reader *reader, const struct lt_token *array)
 {
 	LtShapes *shapes = reader->shapes;
 	size_t count = (size_t)array->size;
@@ -374,10 +379,10 @@ static enum lt_label_kind read_list(struct reader *reader, const jsmntok_t *arra
 	if (count > shapes->list_room)
 		shapes->list = g_renew(struct lt_named_shape, shapes->list, shapes->list_room = count);
 	/* A whole shape has more tokens than numbers. */
-	if (shapes->json.count + LT_CUBOID_NUMBERS > shapes->numbers_room)
-		shapes->numbers = g_renew(
-		    double, shapes->numbers, shapes->numbers_room = shapes->json.count + LT_CUBOID_NUMBERS);
-	for (const jsmntok_t *object = array + 1; shapes->count < count; object = after(reader, object)) {
+	if (array->span + LT_CUBOID_NUMBERS > shapes->numbers_room)
+		shapes->numbers =
+		    g_renew(double, shapes->numbers, shapes->numbers_room = array->span + LT_CUBOID_NUMBERS);
+	for (const struct lt_token *object = array + 1; shapes->count < count; object += object->span) {
 		if (!read_shape(reader, object))
 			return LT_STRUCTURE;
 		shapes->numbers_used += reader->shape->count;
@@ -394,13 +399,41 @@ bool lt_may_be_shapes(struct lt_text text)
 	    memmem(text.at, text.length, keys[STEPS].name.at, keys[STEPS].name.length);
 }
 
-bool lt_shapes_read(LtShapes *shapes, struct lt_text text)
+static void forget(LtShapes *shapes)
 {
 	shapes->count = shapes->numbers_used = shapes->names->len = 0;
-	g_string_truncate(shapes->fault, 0);
+	lt_extend_to(shapes->fault, shapes->fault->str);
 	g_clear_pointer(&shapes->as_json, g_free);
 	shapes->kind = LT_STRUCTURE;
 	shapes->meant = LT_NO_LABEL;
+}
+
+static bool read_tokens(LtShapes *shapes, struct lt_text text, const struct lt_token *array)
+{
+	struct reader reader = { .shapes = shapes, .text = text };
+	/* Potato wraps the steps of a trace in an object. */
+	bool wrapped = array->type == LT_JSON_OBJECT;
+	if (wrapped) {
+		find_members(&reader, array);
+		array = reader.value[STEPS];
+		if (!array || array->type != LT_JSON_ARRAY)
+			return false;
+	}
+	shapes->meant = array->size == 0 ? LT_STEP_LIST : kind_by_keys(&reader, array);
+	if (shapes->meant != LT_NO_LABEL)
+		shapes->kind = read_list(&reader, array);
+	return shapes->meant != LT_NO_LABEL;
+}
+
+bool lt_shapes_read_parsed(LtShapes *shapes, struct lt_text text, const struct lt_json *json)
+{
+	forget(shapes);
+	return read_tokens(shapes, text, json->tokens);
+}
+
+bool lt_shapes_read(LtShapes *shapes, struct lt_text text)
+{
+	forget(shapes);
 	if (!lt_may_be_shapes(text))
 		return false;
 	const char *fault = lt_json_parse(&shapes->json, text);
@@ -408,25 +441,11 @@ bool lt_shapes_read(LtShapes *shapes, struct lt_text text)
 		text = lt_text_of(shapes->as_json);
 		fault = lt_json_parse(&shapes->json, text);
 	}
-	if (fault) {
-		shapes->meant = kind_by_words(text);
-		if (shapes->meant != LT_NO_LABEL)
-			g_string_printf(shapes->fault,
-			    "the label has shapes, but %s; from Python, write them with json.dumps", fault);
-		return shapes->meant != LT_NO_LABEL;
-	}
-	struct reader reader = { .shapes = shapes, .text = text };
-	const jsmntok_t *array = shapes->json.tokens;
-	/* Potato wraps the steps of a trace in an object. */
-	bool wrapped = array->type == JSMN_OBJECT;
-	if (wrapped) {
-		find_members(&reader, array);
-		array = reader.value[STEPS];
-		if (!array || array->type != JSMN_ARRAY)
-			return false;
-	}
-	shapes->meant = array->size == 0 ? LT_STEP_LIST : kind_by_keys(&reader, array);
+	if (!fault)
+		return read_tokens(shapes, text, shapes->json.tokens);
+	shapes->meant = kind_by_words(text);
 	if (shapes->meant != LT_NO_LABEL)
-		shapes->kind = read_list(&reader, array);
+		g_string_printf(shapes->fault,
+		    "the label has shapes, but %s; from Python, write them with json.dumps", fault);
 	return shapes->meant != LT_NO_LABEL;
 }

@@ -36,6 +36,9 @@ bool lt_may_be_shapes(struct lt_text text);
  * fault; or LT_SET, for Potato's form of []; or LT_NO_LABEL, for a trace that labels none of its steps. */
 bool lt_shapes_read(LtShapes *shapes, struct lt_text text);
 
+/* Likewise for one that may be shapes, and that has these tokens. */
+bool lt_shapes_read_parsed(LtShapes *shapes, struct lt_text text, const struct lt_json *json);
+
 /* A shape's class, canonical; "" for a blank step. */
 static inline const char *lt_shape_class(const LtShapes *shapes, size_t place)
 {

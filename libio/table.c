@@ -31,12 +31,6 @@ struct pass {
 	LtJsonlReader **jsonl;
 };
 
-static size_t whole_lines(struct lt_text text, char newline)
-{
-	const char *last = memrchr(text.at, newline, text.length);
-	return last ? (size_t)(last - text.at) + 1 : 0;
-}
-
 /* Reads a block more, or as much again while a record has not ended; but never far past the limit. */
 static bool read_more(LtTable *table, GString *bytes, GError **error)
 {
@@ -76,7 +70,7 @@ static bool read_head(LtTable *table, struct lt_block *head, GError **error)
 		if (!read_more(table, bytes, error))
 			return false;
 		layout->newline = first_line_end(lt_text_in(bytes));
-		whole = whole_lines(lt_text_in(bytes), layout->newline);
+		whole = lt_whole_lines(lt_text_in(bytes), layout->newline);
 	}
 	*head = (struct lt_block){ { bytes->str, table->ended ? bytes->len : whole }, 1 };
 	return true;
@@ -131,7 +125,7 @@ static bool fill_slot(void *data, size_t turn, GError **error)
 	while (whole == 0 && !table->ended) {
 		if (!read_more(table, bytes, error))
 			return false;
-		whole = layout->format == LT_JSONL ? whole_lines(lt_text_in(bytes), layout->newline)
+		whole = layout->format == LT_JSONL ? lt_whole_lines(lt_text_in(bytes), layout->newline)
 		                                   : lt_csv_whole_records(layout, lt_text_in(bytes));
 	}
 	struct lt_text text = { bytes->str, table->ended ? bytes->len : whole };

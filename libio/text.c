@@ -99,10 +99,10 @@ GArray *lt_order_of_strings(const GPtrArray *strings)
 	return order;
 }
 
-size_t lt_count_byte(struct lt_text text, char byte)
+LT_WIDEST_VECTORS size_t lt_count_byte(struct lt_text text, char byte)
 {
 	/* Counts that fit a byte let the compiler take a whole vector at a time. */
-	const size_t stretch = 240;
+	const size_t stretch = 224;
 	size_t count = 0, at = 0;
 	for (; at + stretch <= text.length; at += stretch) {
 		unsigned char in_stretch = 0;

@@ -2,10 +2,7 @@
 #ifndef LT_TEXT_H
 #define LT_TEXT_H
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
+#include "libio/bytes.h"
 
 /* Not NUL-terminated. `at` is never NULL. */
 struct lt_text {
@@ -25,7 +22,7 @@ static inline struct lt_text lt_text_in(const GString *string)
 
 static inline bool lt_text_equal(struct lt_text a, struct lt_text b)
 {
-	return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
+	return a.length == b.length && lt_same_bytes(a.at, b.at, a.length);
 }
 
 static inline bool lt_text_starts(struct lt_text text, const char *prefix)
@@ -47,18 +44,15 @@ static inline bool lt_text_is(struct lt_text text, const char *word)
 /* The first place of the byte, or `end`. */
 static inline const char *lt_find_byte(const char *at, const char *end, char byte)
 {
-	/* Cells are mostly a few bytes long, and then a call to memchr costs more than it saves. */
-	const uint64_t ones = 0x0101010101010101;
-	for (size_t words = 0; words < 2 && end - at >= 8; words++, at += 8) {
-		uint64_t word;
-		memcpy(&word, at, sizeof word);
-		word = GUINT64_FROM_LE(word) ^ (ones * (unsigned char)byte);
-		uint64_t zeros = (word - ones) & ~word & (ones << 7);
-		if (zeros)
-			return at + __builtin_ctzll(zeros) / 8;
-	}
 	const char *found = memchr(at, byte, (size_t)(end - at));
 	return found ? found : end;
+}
+
+/* The length up to the last line end, and with it. */
+static inline size_t lt_whole_lines(struct lt_text text, char newline)
+{
+	const char *last = memrchr(text.at, newline, text.length);
+	return last ? (size_t)(last - text.at) + 1 : 0;
 }
 
 size_t lt_count_byte(struct lt_text text, char byte);

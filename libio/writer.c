@@ -6,7 +6,7 @@
 
 struct column {
 	char *name;
-	GString *key;       /* "name": for JSONL */
+	GString *key;       /* ,"name": for JSONL */
 	const char *copied; /* the interned name in the input; NULL for a cell of the caller's */
 	size_t cell;
 	enum lt_content content;
@@ -52,7 +52,7 @@ void lt_writer_free(LtWriter *writer)
 
 static void add_column(LtWriter *writer, struct column column)
 {
-	column.key = g_string_new(NULL);
+	column.key = g_string_new(",");
 	lt_json_escape(column.key, lt_text_of(column.name));
 	g_string_append_c(column.key, ':');
 	g_hash_table_add(writer->names, column.name);
@@ -128,16 +128,34 @@ bool lt_is_formula(struct lt_text text)
 
 static bool needs_quotes(const LtWriter *writer, struct lt_text text)
 {
+	const struct lt_sought usual = lt_seek('"', '\n', '\r');
 	/* A sheet may be opened where a semicolon or a tab separates too, and would start a new cell. */
-	char separator = writer->separator, second = writer->sheet ? ';' : separator,
-	     third = writer->sheet ? '\t' : separator;
-	unsigned char special = 0;
-	for (size_t i = 0; i < text.length; i++) {
-		char byte = text.at[i];
-		special |= (byte == separator) | (byte == second) | (byte == third) | (byte == '"') |
-		    (byte == '\n') | (byte == '\r');
+	const struct lt_sought separators =
+	    writer->sheet ? lt_seek(writer->separator, ';', '\t') : lt_seek_one(writer->separator);
+	char padded[LT_WINDOW];
+	for (size_t at = 0; at < text.length; at += LT_WINDOW) {
+		const char *window = lt_window_at(text.at + at, text.at + text.length, padded);
+		if (lt_window_marks(window, &usual) | lt_window_marks(window, &separators))
+			return true;
 	}
-	return special;
+	return false;
+}
+
+static char *double_quotes(char *to, struct lt_text text)
+{
+	const struct lt_sought quote = lt_seek_one('"');
+	const char *start = text.at, *end = start + text.length;
+	char padded[LT_WINDOW];
+	for (const char *window = start; window < end; window += LT_WINDOW) {
+		for (uint64_t marks = lt_window_marks(lt_window_at(window, end, padded), &quote); marks;
+		     marks &= marks - 1) {
+			/* The quote ends one piece, and starts the next. */
+			const char *found = window + __builtin_ctzll(marks);
+			to = mempcpy(to, start, (size_t)(found + 1 - start));
+			start = found;
+		}
+	}
+	return mempcpy(to, start, (size_t)(end - start));
 }
 
 static void write_delimited_text(const LtWriter *writer, GString *out, struct lt_text text)
@@ -148,25 +166,15 @@ static void write_delimited_text(const LtWriter *writer, GString *out, struct lt
 		*to++ = '"';
 	if (writer->sheet && lt_is_formula(text))
 		*to++ = '\'';
-	for (const char *quote; quoted && (quote = memchr(text.at, '"', text.length));) {
-		size_t length = (size_t)(quote - text.at) + 1;
-		to = mempcpy(to, text.at, length);
-		*to++ = '"';
-		text = lt_text_after(text, length);
-	}
-	to = mempcpy(to, text.at, text.length);
+	to = double_quotes(to, text);
 	if (quoted)
 		*to++ = '"';
 	lt_extend_to(out, to);
 }
 
-static inline void write_delimited(const LtWriter *writer, GString *out, const struct lt_cell *cell)
+static void write_delimited(const LtWriter *writer, GString *out, const struct lt_cell *cell)
 {
-	if (cell->text.length == 0)
-		return;
-	if (cell->type == LT_BARE && writer->format == LT_CSV && !writer->sheet) {
-		lt_append(out, cell->text);
-	} else if (cell->type == LT_ESCAPED) {
+	if (cell->type == LT_ESCAPED) {
 		g_autoptr(GString) plain = g_string_sized_new(cell->text.length);
 		lt_json_unescape(plain, cell->text);
 		write_delimited_text(writer, out, lt_text_in(plain));
@@ -186,7 +194,7 @@ static bool is_json_array(struct lt_text text)
 	struct lt_json json = { 0 };
 	bool valid = !lt_json_parse(&json, text);
 	for (unsigned i = 0; valid && i < json.count; i++)
-		valid = json.tokens[i].type != JSMN_PRIMITIVE ||
+		valid = json.tokens[i].type != LT_JSON_PRIMITIVE ||
 		    !lt_is_not_finite(lt_token_text(text, &json.tokens[i]));
 	lt_json_clear(&json);
 	return valid;
@@ -196,7 +204,7 @@ static void write_json(GString *out, const struct lt_cell *cell, enum lt_content
 {
 	struct lt_text text = cell->text;
 	double number;
-	if (cell->type == LT_ABSENT || (content != LT_WORDS && text.length == 0)) {
+	if (content != LT_WORDS && text.length == 0) {
 		lt_append(out, lt_text_of("null"));
 	} else if (cell->type == LT_ESCAPED) {
 		lt_append(out, (struct lt_text){ text.at - 1, text.length + 2 });
@@ -210,13 +218,6 @@ static void write_json(GString *out, const struct lt_cell *cell, enum lt_content
 	}
 }
 
-static inline void write_byte(GString *out, char byte)
-{
-	char *to = lt_reserve(out, 1);
-	*to = byte;
-	lt_extend_to(out, to + 1);
-}
-
 void lt_write_header(const LtWriter *writer, GString *out)
 {
 	if (writer->sheet)
@@ -224,29 +225,104 @@ void lt_write_header(const LtWriter *writer, GString *out)
 	for (guint i = 0; writer->format != LT_JSONL && i < writer->columns->len; i++) {
 		write_delimited_text(
 		    writer, out, lt_text_of(g_array_index(writer->columns, struct column, i).name));
-		write_byte(out, i + 1 < writer->columns->len ? writer->separator : '\n');
+		g_string_append_c(out, i + 1 < writer->columns->len ? writer->separator : '\n');
 	}
+}
+
+/* The end of a row as it is written, which stays in registers where a GString's would not. */
+struct pen {
+	GString *out;
+	char *at, *limit;
+};
+
+LT_INLINE struct pen pen_for(GString *out)
+{
+	return (struct pen){ out, out->str + out->len, out->str + out->allocated_len };
+}
+
+LT_INLINE void make_room(struct pen *pen, size_t length)
+{
+	if (G_LIKELY(length < (size_t)(pen->limit - pen->at)))
+		return;
+	lt_extend_to(pen->out, pen->at);
+	lt_reserve(pen->out, length);
+	*pen = pen_for(pen->out);
+}
+
+LT_INLINE const struct lt_cell *cell_for(
+    const struct column *column, const struct lt_cell *cells, const struct lt_row *row, size_t *hint)
+{
+	return column->copied ? lt_row_find(row, column->copied, hint) : &cells[column->cell];
+}
+
+/* Most cells are written as they are, so each is copied first, and written again if it proves to need more.
+ */
+static void write_delimited_row(
+    const LtWriter *writer, GString *out, const struct lt_cell *cells, const struct lt_row *row)
+{
+	const struct column *column = (struct column *)writer->columns->data,
+	                    *end = column + writer->columns->len;
+	const char separator = writer->separator;
+	const bool sheet = writer->sheet;
+	struct pen pen = pen_for(out);
+	for (size_t hint = 0; column < end; column++) {
+		const struct lt_cell *cell = cell_for(column, cells, row, &hint);
+		struct lt_text text = cell->text;
+		make_room(&pen, text.length + 1);
+		if (!sheet && cell->type != LT_ESCAPED &&
+		    lt_copy_if_plain(pen.at, text.at, text.length, separator)) {
+			pen.at += text.length;
+		} else {
+			lt_extend_to(out, pen.at);
+			write_delimited(writer, out, cell);
+			lt_reserve(out, 1);
+			pen = pen_for(out);
+		}
+		*pen.at++ = column + 1 < end ? separator : '\n';
+	}
+	lt_extend_to(out, pen.at);
+}
+
+/* Whether write_json would make a string of the cell's own text. */
+LT_INLINE bool is_words(const struct lt_cell *cell, enum lt_content content)
+{
+	return cell->type == LT_STRING &&
+	    (content == LT_WORDS ||
+	        (content == LT_LABEL_VALUES && cell->text.length > 0 && cell->text.at[0] != '['));
+}
+
+static void write_json_row(
+    const LtWriter *writer, GString *out, const struct lt_cell *cells, const struct lt_row *row)
+{
+	const struct column *column = (struct column *)writer->columns->data,
+	                    *end = column + writer->columns->len;
+	const size_t start = out->len;
+	struct pen pen = pen_for(out);
+	for (size_t hint = 0; column < end; column++) {
+		const struct lt_cell *cell = cell_for(column, cells, row, &hint);
+		if (cell == &lt_no_cell)
+			continue;
+		struct lt_text key = lt_text_in(column->key), text = cell->text;
+		make_room(&pen, key.length + text.length + strlen("null"));
+		pen.at = mempcpy(pen.at, key.at, key.length);
+		if (cell->type == LT_ABSENT) {
+			pen.at = mempcpy(pen.at, "null", strlen("null"));
+		} else if (is_words(cell, column->content) &&
+		    lt_copy_if_plain(pen.at + 1, text.at, text.length, '\\')) {
+			pen.at[0] = pen.at[text.length + 1] = '"';
+			pen.at += text.length + 2;
+		} else {
+			lt_extend_to(out, pen.at);
+			write_json(out, cell, column->content);
+			pen = pen_for(out);
+		}
+	}
+	lt_extend_to(out, pen.at);
+	lt_append(out, out->len == start ? lt_text_of("{}\n") : lt_text_of("}\n"));
+	out->str[start] = '{';
 }
 
 void lt_write_row(const LtWriter *writer, GString *out, const struct lt_cell *cells, const struct lt_row *row)
 {
-	const struct column *column = (struct column *)writer->columns->data,
-	                    *end = column + writer->columns->len;
-	size_t hint = 0;
-	char opening = '{';
-	for (; column < end; column++) {
-		const struct lt_cell *cell =
-		    column->copied ? lt_row_find(row, column->copied, &hint) : &cells[column->cell];
-		if (writer->format != LT_JSONL) {
-			write_delimited(writer, out, cell);
-			write_byte(out, column + 1 < end ? writer->separator : '\n');
-		} else if (cell != &lt_no_cell) {
-			write_byte(out, opening);
-			lt_append(out, lt_text_in(column->key));
-			write_json(out, cell, column->content);
-			opening = ',';
-		}
-	}
-	if (writer->format == LT_JSONL)
-		lt_append(out, lt_text_of(opening == '{' ? "{}\n" : "}\n"));
+	(writer->format == LT_JSONL ? write_json_row : write_delimited_row)(writer, out, cells, row);
 }

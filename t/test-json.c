@@ -1,4 +1,4 @@
-/* The reference is Jansson, a strict parser that shares no code with jsmn. */
+/* The reference is Jansson, a strict parser. */
 #include <jansson.h>
 
 #include "libio/json.h"

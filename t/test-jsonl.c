@@ -1,7 +1,8 @@
 /* A row in the shape of the row before is read without the tokenizer. It must read as it does alone. */
 #include "libio/jsonl.h"
 
-static const char model[] = "{\"id\": \"a1\",\"n\":-1.5e3 ,\"none\":[],\"label\":\"cat\",\"p\":0}";
+#define MODEL \
+	"{\"id\": \"a1\",\"n\":-1.5e3 ,\"a rather long key\":[],\"label\":\"c\\tt\",\"p\":0.25,\"box\":{\"at\":[1,null]}}"
 
 /* The last row's names, types and cells; or "fault". */
 static char *last_row(const char *lines)
@@ -24,12 +25,12 @@ static char *last_row(const char *lines)
 
 static void test_same_as_alone(void)
 {
-	static const char bytes[] = "\"\\,:{}[] -.e019anul";
+	static const char bytes[] = "\"\\,:{}[] -.e019anul\n";
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	size_t faults = 0, trials = 20000;
 	for (size_t trial = 0; trial < trials; trial++) {
-		g_autoptr(GString) line = g_string_new(model);
-		g_string_replace(line, "[]", "7", 1);
+		g_autoptr(GString) line = g_string_new(MODEL);
+		g_string_replace(line, "[]", g_rand_boolean(random) ? "7" : "[\"b\", {}]", 1);
 		for (int edits = g_rand_int_range(random, 0, 3); edits > 0; edits--) {
 			gssize at = g_rand_int_range(random, 0, (gint32)line->len);
 			if (g_rand_boolean(random))
@@ -38,7 +39,9 @@ static void test_same_as_alone(void)
 				g_string_insert_c(
 				    line, at, bytes[g_rand_int_range(random, 0, sizeof bytes - 1)]);
 		}
-		g_autofree char *both = g_strconcat(model, "\n", line->str, NULL);
+		/* Far from the end of a block, more bytes are read at once. */
+		g_string_append(line, g_rand_boolean(random) ? "\n" : "\n                                ");
+		g_autofree char *both = g_strconcat(MODEL "\n", line->str, NULL);
 		g_autofree char *after_model = last_row(both), *alone = last_row(line->str);
 		g_assert_cmpstr(after_model, ==, alone);
 		faults += g_str_equal(alone, "fault");

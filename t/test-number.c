@@ -22,6 +22,21 @@ static void test_short_decimals(void)
 	}
 }
 
+static void test_fractions(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	for (int round = 0; round < 100000; round++) {
+		char text[32] = "0.";
+		size_t digits = 1 + below(random, 20);
+		for (size_t i = 0, zeros = below(random, 2) * below(random, digits); i < digits; i++)
+			text[2 + i] = (char)(i < zeros ? '0' : '0' + below(random, 10));
+		assert_as_strtod(text);
+		double number;
+		text[2 + below(random, digits)] = "/:.x"[below(random, 4)];
+		g_assert_false(lt_parse_number(lt_text_of(text), &number));
+	}
+}
+
 static void test_any_digits(void)
 {
 	static const char *const signs[] = { "", "", "-", "+" },
@@ -37,7 +52,7 @@ static void test_any_digits(void)
 	}
 }
 
-/* At 19 digits, most of these are closer to half-way than a long double can tell. */
+/* At 19 digits, most of these are closer to half-way than 64 bits can tell. */
 static void test_near_half_way(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -127,6 +142,7 @@ static void test_for_people(void)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/number/parse/fractions", test_fractions);
 	g_test_add_func("/number/parse/short-decimals", test_short_decimals);
 	g_test_add_func("/number/parse/any-digits", test_any_digits);
 	g_test_add_func("/number/parse/near-half-way", test_near_half_way);

@@ -172,7 +172,7 @@ static bool apply_to_row(void *data, size_t thread, const struct lt_row *row,
 			format_probability(
 			    lt_calibrator_apply(&applying->fittings[tier].calibrator, prediction->confidence),
 			    digits),
-			LT_BARE
+			LT_STRING
 		};
 	lt_rewrite_row(applying->writer, out, cell, row);
 	return true;

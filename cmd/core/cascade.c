@@ -42,8 +42,16 @@ const char *lt_only_schema(const struct lt_options *options, const LtIndex *inde
 
 static size_t count_items(const LtCascade *cascade)
 {
-	g_autofree const struct lt_entry **entries = g_new(const struct lt_entry *, cascade->tiers + 1);
 	size_t items = 0;
+	for (guint i = 0; !cascade->index->mapping && i < cascade->index->streams->len; i++) {
+		const struct lt_stream *stream = cascade->index->streams->pdata[i];
+		items += g_str_equal(stream->schema, cascade->schema)
+		    ? stream->tally.rows - stream->second_rows
+		    : 0;
+	}
+	if (!cascade->index->mapping)
+		return items;
+	g_autofree const struct lt_entry **entries = g_new(const struct lt_entry *, cascade->tiers + 1);
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
 		for (size_t at = 0; at < cascade->index->partitions[p].count;)
 			items += lt_cascade_next(cascade, &cascade->index->partitions[p], &at, entries);

@@ -20,23 +20,24 @@ enum column {
 static const char *const column_names[COLUMNS + 1] = { "id", "schema", "label", "label_origin", "status",
 	"basis", "machine_label", "source", "confidence", "saw_machine", NULL };
 
-#define BARE(text)                                  \
-	{                                           \
-		{ text, sizeof(text) - 1 }, LT_BARE \
+#define CELL(text)                                    \
+	{                                             \
+		{ text, sizeof(text) - 1 }, LT_STRING \
 	}
-#define WORD(text) ((struct lt_cell)BARE(text))
+#define WORD(text) ((struct lt_cell)CELL(text))
 
-static const struct lt_cell status_words[] = { [LT_PENDING] = BARE("pending"),
-	[LT_PENDING_RECERT] = BARE("pending_recert"),
-	[LT_ACCEPTED] = BARE("accepted"),
-	[LT_ACCEPTED_UNCERTIFIED] = BARE("accepted_uncertified"),
-	[LT_HUMAN_LABEL] = BARE("human") };
+static const struct lt_cell status_words[] = { [LT_PENDING] = CELL("pending"),
+	[LT_PENDING_RECERT] = CELL("pending_recert"),
+	[LT_ACCEPTED] = CELL("accepted"),
+	[LT_ACCEPTED_UNCERTIFIED] = CELL("accepted_uncertified"),
+	[LT_HUMAN_LABEL] = CELL("human") };
 
 /* Each thread's own, with room for the longest cascade. */
 struct workspace {
 	const struct lt_entry **entries;
 	struct lt_answer *answers;
-	size_t *accepted; /* by delivery */
+	size_t *accepted;               /* by delivery */
+	const struct lt_stream *tested; /* the last that was found to be */
 };
 
 struct lt_export_rows {
@@ -47,12 +48,6 @@ struct lt_export_rows {
 	struct workspace *workspaces;
 };
 
-/* Names are checked once, and not on every row, for what CSV would have to quote. */
-static struct lt_cell name_cell(const char *name)
-{
-	return (struct lt_cell){ lt_text_of(name), strpbrk(name, ",\"\r\n") ? LT_STRING : LT_BARE };
-}
-
 LtExportRows *lt_export_rows_new(struct lt_delivery *deliveries, size_t count, enum lt_format format,
     const GArray *columns, size_t threads)
 {
@@ -62,8 +57,8 @@ LtExportRows *lt_export_rows_new(struct lt_delivery *deliveries, size_t count, e
 		g_new(struct workspace, threads) };
 	size_t tiers = 0;
 	for (size_t i = 0; i < count; i++) {
-		rows->schemas[i] = name_cell(deliveries[i].permit->scheme->name);
-		rows->sources[i] = name_cell(deliveries[i].permit->sources->pdata[0]);
+		rows->schemas[i] = lt_string_cell(deliveries[i].permit->scheme->name);
+		rows->sources[i] = lt_string_cell(deliveries[i].permit->sources->pdata[0]);
 		tiers = MAX(tiers, deliveries[i].permit->sources->len);
 		deliveries[i].accepted = 0;
 	}
@@ -71,7 +66,7 @@ LtExportRows *lt_export_rows_new(struct lt_delivery *deliveries, size_t count, e
 	const size_t spare = 16;
 	for (size_t thread = 0; thread < threads; thread++)
 		rows->workspaces[thread] = (struct workspace){ g_new0(const struct lt_entry *, tiers + spare),
-			g_new0(struct lt_answer, tiers + spare), g_new0(size_t, count + spare) };
+			g_new0(struct lt_answer, tiers + spare), g_new0(size_t, count + spare), NULL };
 	for (size_t i = 0; i < COLUMNS; i++)
 		lt_writer_add(rows->writer, column_names[i],
 		    i == LABEL || i == MACHINE_LABEL ? LT_LABEL_VALUES
@@ -113,6 +108,13 @@ struct routing {
 	bool accepted;
 	const struct lt_entry *answer; /* that tier's, if the row is another source's; else NULL */
 };
+
+static bool is_tested(struct workspace *workspace, const LtPermit *permit, const struct lt_stream *stream)
+{
+	if (stream != workspace->tested && lt_may_be_tested(permit, stream))
+		workspace->tested = stream;
+	return stream == workspace->tested;
+}
 
 static struct routing route_only_row(
     const struct lt_delivery *delivery, const struct lt_prediction *prediction)
@@ -208,15 +210,16 @@ void lt_export_row(LtExportRows *rows, size_t thread, const struct lt_row *row,
 		return;
 	const struct lt_delivery *delivery = &rows->deliveries[d];
 	const LtPermit *permit = delivery->permit;
+	if (!delivery->cascade && !is_tested(&rows->workspaces[thread], permit, prediction->part->stream))
+		return;
 	bool several = delivery->cascade && delivery->cascade->sources > 1;
 	struct routing routing = several ? route_item(delivery, &rows->workspaces[thread], prediction)
 	                                 : route_only_row(delivery, prediction);
 	if (!routing.this_row)
 		return;
 
-	struct lt_cell id = lt_row_cell(row, LT_ID);
-	struct lt_cell cells[COLUMNS] = { { id.text, id.type == LT_BARE ? LT_BARE : LT_STRING },
-		rows->schemas[d], lt_no_cell, lt_no_cell, lt_no_cell,
+	struct lt_cell cells[COLUMNS] = { { lt_row_text(row, LT_ID), LT_STRING }, rows->schemas[d],
+		lt_no_cell, lt_no_cell, lt_no_cell,
 		!permit->certified || delivery->stale ? lt_no_cell
 		    : delivery->monitored             ? WORD("monitored")
 		                                      : WORD("tested"),

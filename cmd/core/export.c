@@ -34,6 +34,13 @@ static bool write_row(void *data, size_t thread, const struct lt_row *row,
 	return true;
 }
 
+static bool look_and_write(void *data, size_t thread, const struct lt_row *row,
+    const struct lt_prediction *prediction, GString *out, GError **error)
+{
+	return lt_look_for_fields(data, thread, row, prediction, out, error) &&
+	    write_row(data, thread, row, prediction, out, error);
+}
+
 static void forget_finals(struct lt_delivery *delivery)
 {
 	g_clear_pointer(&delivery->finals, g_free);
@@ -61,11 +68,27 @@ static void meet_predictions(const struct export_job *job, struct lt_delivery *d
 	delivery->stale = permit->stale || !g_str_equal(digest, permit->digest);
 }
 
+/* Whether the schema's other sources have just the tested one's ids, so that none has an id twice or an item
+ * of its own, and no row of theirs was written or has fields that it lacks. */
+static bool others_add_nothing(const struct lt_delivery *delivery, const struct lt_stream *tested)
+{
+	const GPtrArray *streams = delivery->cascade->index->streams;
+	for (guint i = 0; i < streams->len; i++) {
+		const struct lt_stream *other = streams->pdata[i];
+		if (other != tested && g_str_equal(other->schema, tested->schema) &&
+		    (other->tally.rows != tested->tally.rows || other->tally.keys != tested->tally.keys ||
+		        lt_may_be_tested(delivery->permit, other) ||
+		        (other->has_fields && !tested->has_fields)))
+			return false;
+	}
+	return true;
+}
+
 /* Whether rows that were written before the scan are those that would be written now. */
 static bool guessed_right(const struct lt_delivery *guess, const struct lt_delivery *known)
 {
 	const struct lt_stream *stream = known->cascade->streams[0];
-	if (known->stale || known->cascade->sources > 1 || !stream || stream->respelled)
+	if (known->stale || !stream || stream->respelled || !others_add_nothing(known, stream))
 		return false;
 	for (guint i = 0; i < known->people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(known->people, i);
@@ -123,7 +146,7 @@ static bool export_while_scanning(struct export_job *job)
 		.tally_only = true,
 		.keep = job->labelled,
 		.begin = begin_rows,
-		.visit = write_row,
+		.visit = look_and_write,
 		.data = job,
 		.output = job->output };
 	lt_scan(&scan, index);

@@ -35,8 +35,15 @@ bool lt_look_for_fields(void *data, size_t thread, const struct lt_row *row,
 
 typedef struct lt_export_rows LtExportRows;
 
+/* Whether these are the rows of a permit's only source, or may stand in for them. */
+static inline bool lt_may_be_tested(const LtPermit *permit, const struct lt_stream *stream)
+{
+	return g_str_equal(stream->source, permit->sources->pdata[0]) ||
+	    g_str_equal(stream->source, LT_DEFAULT_SOURCE);
+}
+
 /* Writes rows for these deliveries, with the fields among `columns`. Before they have a cascade, it
- * takes every row for its item's only one. */
+ * writes the rows that may have been tested, and takes each for its item's only one. */
 LtExportRows *lt_export_rows_new(struct lt_delivery *deliveries, size_t count, enum lt_format format,
     const GArray *columns, size_t threads);
 const LtWriter *lt_export_rows_writer(const LtExportRows *rows);

@@ -73,7 +73,7 @@ void lt_add_figures(struct lt_answer *answer, struct lt_value object, const char
 void lt_add_points(struct lt_answer *answer, struct lt_value points)
 {
 	LT_EACH_CHILD (point, points) {
-		if (lt_value_is(point, JSMN_ARRAY) && lt_value_size(point) == 2) {
+		if (lt_value_is(point, LT_JSON_ARRAY) && lt_value_size(point) == 2) {
 			LT_EACH_CHILD (coordinate, point)
 				lt_add_figure(answer, coordinate);
 		} else {

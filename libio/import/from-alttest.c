@@ -5,7 +5,7 @@
 static bool convert(
     struct lt_worker *worker, const struct lt_record *record, struct lt_value label, GError **error)
 {
-	if (!record->key.at || lt_value_is(label, JSMN_OBJECT))
+	if (!record->key.at || lt_value_is(label, LT_JSON_OBJECT))
 		return lt_refuse(worker, label, error,
 		    "expected {\"annotator\": {\"item\": label, ...}, ...}, or {\"item\": label, ...}");
 	lt_note_when(LT_FAIL_IF_SEVERAL, worker,

@@ -39,7 +39,7 @@ static bool add_shapes(
 {
 	struct lt_value parts =
 	    worker->asked->polygons ? lt_value_member(object, "segmentation") : LT_NO_VALUE;
-	if (!lt_value_is(parts, JSMN_ARRAY) || lt_value_size(parts) == 0) {
+	if (!lt_value_is(parts, LT_JSON_ARRAY) || lt_value_size(parts) == 0) {
 		if (worker->asked->polygons)
 			lt_note(worker, "an object has a mask or no polygon, so its box is used");
 		return add_shape(worker, fact, lt_value_member(object, "bbox"), LT_BOX, error);

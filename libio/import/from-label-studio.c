@@ -82,9 +82,9 @@ static bool write_results(
 {
 	struct lt_worker *worker = task->worker;
 	struct lt_value results = lt_value_member(holder, "result");
-	if (!lt_value_is(results, JSMN_ARRAY))
+	if (!lt_value_is(results, LT_JSON_ARRAY))
 		return lt_refuse(worker, holder, error, "%s",
-		    lt_value_is(holder, JSMN_PRIMITIVE)
+		    lt_value_is(holder, LT_JSON_PRIMITIVE)
 		        ? "the export has only a number here, not the results; export a snapshot that includes them"
 		        : "expected an object with an array 'result'");
 	lt_answer_begin(&worker->answer);
@@ -117,7 +117,7 @@ static bool began_as_prediction(struct lt_value annotation)
 static struct lt_cell author_of(struct lt_worker *worker, struct lt_value annotation)
 {
 	struct lt_value user = lt_value_member(annotation, "completed_by");
-	if (!lt_value_is(user, JSMN_OBJECT))
+	if (!lt_value_is(user, LT_JSON_OBJECT))
 		return lt_worker_name(worker, user);
 	struct lt_cell email = lt_worker_name(worker, lt_value_member(user, "email"));
 	return email.type != LT_ABSENT ? email : lt_worker_name(worker, lt_value_member(user, "id"));
@@ -204,7 +204,7 @@ static bool convert(
 	(void)record;
 	const struct lt_import *asked = worker->asked;
 	struct lt_value data = lt_value_member(whole, "data");
-	if (!lt_value_is(data, JSMN_OBJECT))
+	if (!lt_value_is(data, LT_JSON_OBJECT))
 		return lt_refuse(worker, whole, error,
 		    "expected a task, with an object 'data'; export as JSON, not JSON-MIN");
 	struct task task = { worker, .cells = lt_usual_cells(asked) };

@@ -59,7 +59,7 @@ static struct lt_cell keyed_answer(struct lt_worker *worker, struct lt_text repl
 static size_t token_length(struct lt_worker *worker, struct lt_value token)
 {
 	struct lt_value bytes = lt_value_member(token, "bytes");
-	return lt_value_is(bytes, JSMN_ARRAY)
+	return lt_value_is(bytes, LT_JSON_ARRAY)
 	    ? lt_value_size(bytes)
 	    : lt_worker_cell(worker, lt_value_member(token, "token")).text.length;
 }
@@ -121,7 +121,7 @@ static bool read_completion(
     struct lt_worker *worker, struct lt_value body, struct lt_cells *cells, GError **error)
 {
 	struct lt_value choices = lt_value_member(body, "choices"), choice = lt_value_first(choices);
-	if (!lt_value_is(choices, JSMN_ARRAY) || (choice.in && !lt_value_member(choice, "message").in))
+	if (!lt_value_is(choices, LT_JSON_ARRAY) || (choice.in && !lt_value_member(choice, "message").in))
 		return lt_refuse(worker, body, error,
 		    "expected a chat completion, whose 'choices' each have a 'message'; of a batch, give the output and error files");
 	if (lt_value_size(choices) > 1)

@@ -22,12 +22,12 @@ static void add_entry(struct lt_worker *worker, struct lt_potato_entry entry)
 static bool add_nested(struct lt_worker *worker, struct lt_text text, GError **error)
 {
 	struct lt_value labels;
-	if (lt_parse_value(&worker->outer, text, &labels) || !lt_value_is(labels, JSMN_OBJECT))
+	if (lt_parse_value(&worker->outer, text, &labels) || !lt_value_is(labels, LT_JSON_OBJECT))
 		return lt_refuse(worker, labels, error, "'labels' must be an object");
 	LT_EACH_CHILD (key, labels) {
 		struct lt_text scheme = lt_worker_cell(worker, key).text;
 		struct lt_value stored = lt_value_under(key);
-		if (!lt_value_is(stored, JSMN_OBJECT)) {
+		if (!lt_value_is(stored, LT_JSON_OBJECT)) {
 			add_entry(worker,
 			    (struct lt_potato_entry){
 			        scheme, lt_no_cell.text, lt_worker_cell(worker, stored) });

@@ -11,7 +11,7 @@ static bool find_shape(struct lt_value value, struct lt_text type, enum lt_form 
 		*shape = LT_BOX;
 	else if (lt_text_starts(type, "polygon") || lt_value_member(value, "points").in)
 		*shape = LT_POLYGON;
-	else if (lt_value_is(lt_value_member(value, "start"), JSMN_PRIMITIVE))
+	else if (lt_value_is(lt_value_member(value, "start"), LT_JSON_PRIMITIVE))
 		*shape = LT_SEGMENT;
 	else
 		return false;
@@ -41,7 +41,7 @@ static bool recognize(struct lt_mark *mark, struct lt_value type)
 	static const char *const of_items[] = { "choices", "rating", "number", "taxonomy", "pairwise", NULL },
 	                         *const of_regions[] = { "rectanglelabels", "polygonlabels", "labels",
 		                         "rectangle", "polygon", "timeserieslabels", NULL };
-	if (!lt_value_is(mark->value, JSMN_OBJECT))
+	if (!lt_value_is(mark->value, LT_JSON_OBJECT))
 		return false;
 	mark->classes = classes_of(mark->value, type);
 	if (is_among(type, of_regions))
@@ -94,7 +94,7 @@ bool lt_find_marks(struct lt_worker *worker, struct lt_value results, GError **e
 			worker->answer.lacks_shape |= is_drawn(&mark, type, worker->asked->control);
 			continue;
 		}
-		if (mark.is_shape && lt_value_is(lt_value_member(result, "item_index"), JSMN_PRIMITIVE) &&
+		if (mark.is_shape && lt_value_is(lt_value_member(result, "item_index"), LT_JSON_PRIMITIVE) &&
 		    !lt_text_is(lt_value_raw(lt_value_member(result, "item_index")), "null"))
 			return lt_refuse(worker, result, error,
 			    "this shape is on one of a task's several images (item_index), and a label has one image; make a task for each");
@@ -174,7 +174,7 @@ static const char *read_geometry(struct lt_worker *worker, const struct lt_mark 
 /* A taxonomy's class is a path. */
 static struct lt_cell class_of(struct lt_worker *worker, struct lt_value class)
 {
-	if (!lt_value_is(class, JSMN_ARRAY))
+	if (!lt_value_is(class, LT_JSON_ARRAY))
 		return lt_worker_cell(worker, class);
 	GString *path = lt_worker_string(worker);
 	LT_EACH_CHILD (step, class) {
@@ -190,7 +190,7 @@ bool lt_add_mark(struct lt_worker *worker, const struct lt_mark *mark, GError **
 	const char *fault = mark->is_shape ? read_geometry(worker, mark) : NULL;
 	if (fault)
 		return lt_refuse(worker, mark->result, error, "%s", fault);
-	bool is_list = lt_value_is(mark->classes, JSMN_ARRAY);
+	bool is_list = lt_value_is(mark->classes, LT_JSON_ARRAY);
 	struct lt_value class = is_list ? lt_value_first(mark->classes) : mark->classes;
 	if (mark->is_shape && !class.in)
 		lt_answer_add_shape(answer, mark->control, lt_text_in(answer->geometry));

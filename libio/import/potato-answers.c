@@ -83,7 +83,7 @@ static bool add_data(
 	if (fault)
 		return lt_refuse(worker, data, error, "'_data': %s", fault);
 	struct lt_value segments = lt_value_member(data, "segments"),
-	                regions = lt_value_is(data, JSMN_ARRAY) ? data : LT_NO_VALUE;
+	                regions = lt_value_is(data, LT_JSON_ARRAY) ? data : LT_NO_VALUE;
 	*is_read = segments.in || regions.in;
 	if (!*is_read)
 		lt_note_on(worker, "left out an answer to %s, which holds neither regions nor segments",

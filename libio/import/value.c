@@ -8,17 +8,6 @@ const char *lt_parse_value(struct lt_parsed *parsed, struct lt_text text, struct
 	const char *fault = lt_json_parse(&parsed->json, text);
 	if (fault)
 		return fault;
-	if (parsed->room < parsed->json.count) {
-		parsed->room = parsed->json.room;
-		parsed->after = g_renew(unsigned, parsed->after, parsed->room);
-	}
-	/* To jsmn a member's value is the one child of its key. */
-	for (unsigned i = parsed->json.count; i-- > 0;) {
-		unsigned after = i + 1;
-		for (int children = parsed->json.tokens[i].size; children > 0; children--)
-			after = parsed->after[after];
-		parsed->after[i] = after;
-	}
 	parsed->text = text;
 	*value = (struct lt_value){ parsed, 0 };
 	return NULL;
@@ -27,7 +16,6 @@ const char *lt_parse_value(struct lt_parsed *parsed, struct lt_text text, struct
 void lt_parsed_clear(struct lt_parsed *parsed)
 {
 	lt_json_clear(&parsed->json);
-	g_free(parsed->after);
 }
 
 static bool is_named(struct lt_value key, const char *name)
@@ -42,7 +30,7 @@ static bool is_named(struct lt_value key, const char *name)
 
 struct lt_value lt_value_find(struct lt_value object, const char *name)
 {
-	if (!lt_value_is(object, JSMN_OBJECT))
+	if (!lt_value_is(object, LT_JSON_OBJECT))
 		return LT_NO_VALUE;
 	LT_EACH_CHILD (key, object)
 		if (is_named(key, name))
@@ -52,7 +40,7 @@ struct lt_value lt_value_find(struct lt_value object, const char *name)
 
 bool lt_value_number(struct lt_value value, double *number)
 {
-	return lt_value_is(value, JSMN_PRIMITIVE) && lt_parse_number(lt_value_raw(value), number);
+	return lt_value_is(value, LT_JSON_PRIMITIVE) && lt_parse_number(lt_value_raw(value), number);
 }
 
 void lt_value_compact(GString *out, struct lt_value container)

@@ -8,8 +8,6 @@
 struct lt_parsed {
 	struct lt_json json;
 	struct lt_text text;
-	unsigned *after; /* for each token, the first that is not inside it */
-	unsigned room;
 };
 
 struct lt_value {
@@ -23,7 +21,7 @@ struct lt_value {
 const char *lt_parse_value(struct lt_parsed *parsed, struct lt_text text, struct lt_value *value);
 void lt_parsed_clear(struct lt_parsed *parsed);
 
-static inline bool lt_value_is(struct lt_value value, jsmntype_t type)
+static inline bool lt_value_is(struct lt_value value, enum lt_token_type type)
 {
 	return value.in && value.in->json.tokens[value.at].type == type;
 }
@@ -43,13 +41,13 @@ static inline bool lt_value_says(struct lt_value value, const char *word)
 static inline bool lt_value_is_null(struct lt_value value)
 {
 	return !value.in ||
-	    (lt_value_is(value, JSMN_PRIMITIVE) && (lt_value_raw(value).at[0] | ('n' ^ 'N')) == 'n');
+	    (lt_value_is(value, LT_JSON_PRIMITIVE) && (lt_value_raw(value).at[0] | ('n' ^ 'N')) == 'n');
 }
 
 /* The elements of an array or the keys of an object; 0 for anything else. */
 static inline size_t lt_value_size(struct lt_value value)
 {
-	return value.in && (lt_value_is(value, JSMN_ARRAY) || lt_value_is(value, JSMN_OBJECT))
+	return value.in && (lt_value_is(value, LT_JSON_ARRAY) || lt_value_is(value, LT_JSON_OBJECT))
 	    ? (size_t)value.in->json.tokens[value.at].size
 	    : 0;
 }
@@ -62,8 +60,10 @@ static inline struct lt_value lt_value_first(struct lt_value container)
 
 static inline struct lt_value lt_value_next(struct lt_value container, struct lt_value child)
 {
-	unsigned next = child.in->after[child.at];
-	return next < child.in->after[container.at] ? (struct lt_value){ child.in, next } : LT_NO_VALUE;
+	const struct lt_token *tokens = child.in->json.tokens;
+	unsigned last = child.at + lt_value_is(container, LT_JSON_OBJECT), next = last + tokens[last].span;
+	return next < container.at + tokens[container.at].span ? (struct lt_value){ child.in, next }
+	                                                       : LT_NO_VALUE;
 }
 
 #define LT_EACH_CHILD(child, container)                                     \
@@ -79,7 +79,7 @@ static inline struct lt_value lt_value_under(struct lt_value key)
 /* The member with a key that is written just so, which suits the formats' own keys. */
 static inline struct lt_value lt_value_member(struct lt_value object, const char *name)
 {
-	if (!lt_value_is(object, JSMN_OBJECT))
+	if (!lt_value_is(object, LT_JSON_OBJECT))
 		return LT_NO_VALUE;
 	LT_EACH_CHILD (key, object)
 		if (lt_value_says(key, name))

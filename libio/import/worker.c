@@ -48,9 +48,9 @@ struct lt_cell lt_worker_cell(struct lt_worker *worker, struct lt_value value)
 	struct lt_text raw = lt_value_raw(value);
 	if (lt_value_is_null(value))
 		return lt_no_cell;
-	if (lt_value_is(value, JSMN_STRING))
+	if (lt_value_is(value, LT_JSON_STRING))
 		return (struct lt_cell){ lt_worker_unescape(worker, raw), LT_STRING };
-	if (lt_value_is(value, JSMN_PRIMITIVE))
+	if (lt_value_is(value, LT_JSON_PRIMITIVE))
 		return (struct lt_cell){ raw, lt_is_not_finite(raw) ? LT_STRING : LT_LITERAL };
 	/* It may hold a NaN, so the writer is left to decide whether it is JSON. */
 	GString *compact = lt_worker_string(worker);
@@ -60,8 +60,8 @@ struct lt_cell lt_worker_cell(struct lt_worker *worker, struct lt_value value)
 
 struct lt_cell lt_worker_name(struct lt_worker *worker, struct lt_value value)
 {
-	bool is_name = lt_value_is(value, JSMN_STRING) ||
-	    (lt_value_is(value, JSMN_PRIMITIVE) && lt_is_json_number(lt_value_raw(value)));
+	bool is_name = lt_value_is(value, LT_JSON_STRING) ||
+	    (lt_value_is(value, LT_JSON_PRIMITIVE) && lt_is_json_number(lt_value_raw(value)));
 	struct lt_text text = is_name ? lt_text_trim(lt_worker_cell(worker, value).text) : lt_no_cell.text;
 	return text.length > 0 ? (struct lt_cell){ text, LT_STRING } : lt_no_cell;
 }

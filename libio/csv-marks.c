@@ -9,6 +9,7 @@
 struct marking {
 	struct lt_sought quote, newline, separator;
 	struct lt_text text;
+	bool met_quote;
 	/* What a window leaves for the next. The first is all ones or none; the others are a bit. */
 	uint64_t inside, may_open, closed;
 };
@@ -16,7 +17,7 @@ struct marking {
 LT_INLINE struct marking marking_for(const struct lt_layout *layout, struct lt_text text)
 {
 	return (struct marking){ lt_seek_one('"'), lt_seek_one(layout->newline),
-		lt_seek_one(layout->separator), text, 0, 1, 0 };
+		lt_seek_one(layout->separator), text, false, 0, 1, 0 };
 }
 
 /* Files that were joined with cat have a UTF-8 mark at the start of a line. */
@@ -46,6 +47,7 @@ LT_INLINE struct lt_csv_marks mark_window(struct marking *marking, size_t at)
 	         separators = lt_window_marks(window, &marking->separator);
 	uint64_t ends = lines | separators, inside = marking->inside;
 	while (quotes) {
+		marking->met_quote = true;
 		inside = running_parity(quotes) ^ marking->inside;
 		/* A quote may also open straight after one that closed, since those two stand for one. */
 		uint64_t strays = quotes & inside & ~((ends | quotes) << 1 | marking->may_open);
@@ -84,6 +86,7 @@ LT_WIDEST_VECTORS void lt_csv_map(struct lt_csv_map *map, const struct lt_layout
 		line_ends[i] = GUINT64_TO_LE(marks.line_ends);
 		knots[i] = GUINT64_TO_LE(marks.knots);
 	}
+	map->has_quotes = marking.met_quote;
 	const uint64_t end = GUINT64_TO_LE((uint64_t)1 << text.length % LT_WINDOW);
 	line_ends[windows - 1] |= end;
 	knots[windows - 1] |= end; /* a quote may still be open */

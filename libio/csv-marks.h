@@ -14,7 +14,8 @@ struct lt_csv_marks {
 struct lt_csv_map {
 	struct lt_text text;
 	uint64_t *words; /* the separators, the line ends and the knots, each a little-endian row of bits */
-	size_t stride;   /* the words in a row */
+	bool has_quotes;
+	size_t stride; /* the words in a row */
 };
 
 void lt_csv_map(struct lt_csv_map *map, const struct lt_layout *layout, struct lt_text text);

@@ -6,6 +6,7 @@
 struct lt_csv_reader {
 	const struct lt_layout *layout;
 	struct lt_csv_map map;
+	bool is_plain; /* no cell of it is quoted, or is R's blank */
 	bool in_block; /* the map is of the block at hand */
 	struct lt_row row;
 	struct lt_cell *cells;
@@ -119,11 +120,11 @@ G_GNUC_NO_INLINE static const char *untie(LtCsvReader *reader, struct lt_text *c
 
 /* Returns NULL, or its fault. */
 LT_INLINE const char *add_cell(
-    LtCsvReader *reader, size_t place, const char *start, const char *stop, bool knotted)
+    LtCsvReader *reader, size_t place, const char *start, const char *stop, bool knotted, bool plain)
 {
 	struct lt_text cell = { start, (size_t)(stop - start) };
-	if (start == stop || *start != '"') {
-		if (G_UNLIKELY(reader->layout->quotes_text) && lt_text_equal(cell, lt_text_of("NA")))
+	if (plain || start == stop || *start != '"') {
+		if (!plain && reader->layout->quotes_text && lt_text_equal(cell, lt_text_of("NA")))
 			cell.length = 0;
 	} else if (!knotted) {
 		cell = (struct lt_text){ start + 1, cell.length - 2 };
@@ -141,8 +142,10 @@ LT_INLINE const char *add_cell(
 	return NULL;
 }
 
-/* Takes a record off the block that is mapped, and gives its text. Returns NULL, or its fault. */
-LT_INLINE const char *take_record(LtCsvReader *reader, struct lt_block *block, struct lt_text *record)
+/* Takes a record off the block that is mapped, and gives its text. Returns NULL, or its fault. With
+ * `plain`, a constant, the compiler leaves out all that concerns quotes. */
+LT_INLINE const char *take_record(
+    LtCsvReader *reader, struct lt_block *block, struct lt_text *record, bool plain)
 {
 	const char *first = block->text.at, *end = first + block->text.length, *fault;
 	if (G_UNLIKELY(lt_text_starts(block->text, LT_UTF8_MARK))) /* files that were joined with cat */
@@ -158,8 +161,8 @@ LT_INLINE const char *take_record(LtCsvReader *reader, struct lt_block *block, s
 		uint64_t in_record = marks.line_ends ^ (marks.line_ends - 1);
 		for (uint64_t left = marks.separators & in_record; left; left &= left - 1) {
 			const char *stop = window + __builtin_ctzll(left);
-			if ((fault = add_cell(
-			         reader, count++, start, stop, knots | (marks.knots & (left ^ (left - 1))))))
+			if ((fault = add_cell(reader, count++, start, stop,
+			         knots | (marks.knots & (left ^ (left - 1))), plain)))
 				return fault;
 			start = stop + 1;
 			knots = 0;
@@ -171,7 +174,7 @@ LT_INLINE const char *take_record(LtCsvReader *reader, struct lt_block *block, s
 		}
 	}
 	const char *stop = before_returns(start, line_end);
-	if ((fault = add_cell(reader, count++, start, stop, knots)))
+	if ((fault = add_cell(reader, count++, start, stop, knots, plain)))
 		return fault;
 	reader->count = count;
 	*record = (struct lt_text){ first, (size_t)(stop - first) };
@@ -228,13 +231,16 @@ static void refuse_width(const LtCsvReader *reader, struct lt_text record, GErro
 const struct lt_row *lt_csv_next(LtCsvReader *reader, struct lt_block *block, GError **error)
 {
 	struct lt_row *row = &reader->row;
-	if (!reader->in_block)
+	if (G_UNLIKELY(!reader->in_block)) {
 		lt_csv_map(&reader->map, reader->layout, block->text);
-	reader->in_block = true;
+		reader->is_plain = !reader->map.has_quotes && !reader->layout->quotes_text;
+		reader->in_block = true;
+	}
 	while (block->text.length > 0) {
 		struct lt_text record;
 		row->line = block->line;
-		const char *fault = take_record(reader, block, &record);
+		const char *fault = reader->is_plain ? take_record(reader, block, &record, true)
+		                                     : take_record(reader, block, &record, false);
 		if (fault) {
 			(void)lt_row_fail(
 			    row, error, "%s%s", fault, quoting_advice(reader->layout, block->text));
@@ -256,11 +262,11 @@ GArray *lt_csv_next_names(LtCsvReader *reader, struct lt_block *block)
 	struct lt_text record;
 	struct lt_block counted = *block;
 	lt_csv_map(&reader->map, reader->layout, block->text);
-	if (block->text.length == 0 || take_record(reader, &counted, &record))
+	if (block->text.length == 0 || take_record(reader, &counted, &record, false))
 		return NULL;
 	reader->room = MIN(reader->count, LT_MAX_COLUMNS + 1);
 	reader->cells = g_renew(struct lt_cell, reader->cells, reader->room);
-	take_record(reader, block, &record);
+	take_record(reader, block, &record, false);
 	GArray *names = g_array_new(FALSE, FALSE, sizeof(struct lt_text));
 	for (size_t i = 0; i < reader->room; i++)
 		g_array_append_val(names, reader->cells[i].text);

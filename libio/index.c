@@ -2,11 +2,7 @@
 
 #include <sys/mman.h>
 
-enum {
-	PAGE_BYTES = 4096,
-	SLAB_BLOCKS = 256,
-	SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * SLAB_BLOCKS
-};
+enum { PAGE_BYTES = 4096, SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * LT_SLAB_BLOCKS };
 
 /* The coarse bits of a quiet NaN, with room for a kind. */
 static const uint32_t not_a_number = 0x7FC00000 >> 1, kind_mask = 15;
@@ -202,24 +198,19 @@ struct lt_class lt_index_class(LtIndex *index, struct lt_stream *stream, const s
 	return copy;
 }
 
-struct lt_entry *lt_index_block(LtIndex *index)
+struct lt_entry *lt_index_slab(LtIndex *index)
 {
+	struct lt_entry *slab = g_aligned_alloc(1, SLAB_BYTES, PAGE_BYTES);
 	pthread_mutex_lock(&index->lock);
-	if (index->blocks_left == 0) {
-		void *slab = g_aligned_alloc(1, SLAB_BYTES, PAGE_BYTES);
-#ifdef MADV_POPULATE_WRITE
-		/* One call instead of a fault for each page. Huge pages would be quicker still on a busy
-		 * machine, but a virtual machine that has been idle takes far longer to find them. */
-		if (index->slabs->len > 0)
-			(void)madvise(slab, SLAB_BYTES, MADV_POPULATE_WRITE);
-#endif
-		g_ptr_array_add(index->slabs, slab);
-		index->blocks_left = SLAB_BLOCKS;
-	}
-	struct lt_entry *slab = index->slabs->pdata[index->slabs->len - 1];
-	struct lt_entry *block = slab + --index->blocks_left * LT_BLOCK_ENTRIES;
+	g_ptr_array_add(index->slabs, slab);
+	bool is_first = index->slabs->len == 1;
 	pthread_mutex_unlock(&index->lock);
-	return block;
+	/* One call instead of a fault for each page. Huge pages would be quicker still on a busy machine, but
+	 * a virtual machine that has been idle takes far longer to find them. */
+#ifdef MADV_POPULATE_WRITE
+	(void)madvise(slab, is_first ? 0 : SLAB_BYTES, MADV_POPULATE_WRITE);
+#endif
+	return slab;
 }
 
 void lt_index_keep(LtIndex *index, struct lt_kept kept)

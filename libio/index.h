@@ -14,6 +14,7 @@
 enum {
 	LT_PARTITIONS = 256,
 	LT_BLOCK_ENTRIES = 256,
+	LT_SLAB_BLOCKS = 256,
 	LT_PART_BITS = 24,
 	LT_MAX_STREAMS = 10000,
 	LT_MAX_PARTS = 1000000,
@@ -121,7 +122,6 @@ typedef struct lt_index {
 	GStringChunk *strings;
 	GHashTable *stream_of, *part_of;
 	GPtrArray *slabs;
-	size_t blocks_left;   /* in the last slab */
 	GMappedFile *mapping; /* if not NULL, the blocks lie in it, and cannot be written to */
 } LtIndex;
 
@@ -130,13 +130,15 @@ LtIndex *lt_index_new(GPtrArray *schemes, const char *by);
 void lt_index_free(LtIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtIndex, lt_index_free)
 
-/* These three take the lock, and make what they do not find. An empty schema or source is the default one.
+/* These two take the lock, and make what they do not find. An empty schema or source is the default one.
  * lt_index_part gives NULL past the limits, and lt_index_class a code of 0 in a stream that has overflowed.
  */
 struct lt_part *lt_index_part(
     LtIndex *index, struct lt_text schema, struct lt_text source, struct lt_text group);
 struct lt_class lt_index_class(LtIndex *index, struct lt_stream *stream, const struct lt_class *wanted);
-struct lt_entry *lt_index_block(LtIndex *index);
+
+/* Takes the lock, and gives room for LT_SLAB_BLOCKS blocks, which the index owns. */
+struct lt_entry *lt_index_slab(LtIndex *index);
 
 /* Takes the lock, and copies the strings. */
 void lt_index_keep(LtIndex *index, struct lt_kept kept);

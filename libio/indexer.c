@@ -54,6 +54,8 @@ struct lt_indexer {
 	LtShapes *shapes;
 	struct lt_digits label_with_point;
 	struct lt_entry_block open[LT_PARTITIONS];
+	struct lt_entry *slab;
+	size_t blocks_left; /* in it */
 	struct waiting batch[BATCH];
 	size_t batched;
 };
@@ -109,13 +111,22 @@ G_GNUC_NO_INLINE static void hand_over(LtIndexer *indexer, size_t p)
 	indexer->open[p].count = 0;
 }
 
+static struct lt_entry *new_block(LtIndexer *indexer)
+{
+	if (indexer->blocks_left == 0) {
+		indexer->slab = lt_index_slab(indexer->index);
+		indexer->blocks_left = LT_SLAB_BLOCKS;
+	}
+	return indexer->slab + --indexer->blocks_left * LT_BLOCK_ENTRIES;
+}
+
 /* Inlined, the entry goes from registers to its block. Passed through memory, it would wait on every cache
  * miss. */
 static inline void append(LtIndexer *indexer, size_t partition, struct lt_entry entry)
 {
 	struct lt_entry_block *block = &indexer->open[partition];
 	if (G_UNLIKELY(block->count == 0))
-		block->entries = lt_index_block(indexer->index);
+		block->entries = new_block(indexer);
 	__builtin_prefetch(&block->entries[MIN(block->count + 3, LT_BLOCK_ENTRIES - 1)], 1);
 	block->entries[block->count++] = entry;
 	if (G_UNLIKELY(block->count == LT_BLOCK_ENTRIES))
@@ -138,18 +149,18 @@ static inline struct stream_state *state_of(LtIndexer *indexer, struct lt_stream
 	return state;
 }
 
-static inline uint64_t hash_text(struct lt_text text, uint64_t seed)
+/* Hashes are added up, and not chained, so that none waits for another. */
+static inline uint64_t hash_text(struct lt_text text, enum lt_role role)
 {
-	/* A seed goes through a multiplication so that the empty text, the usual one, needs no hash. */
-	seed = (seed + 1) * 0x9E3779B97F4A7C15;
-	return text.length ? XXH3_64bits_withSeed(text.at, text.length, seed) : seed;
+	return text.length ? XXH3_64bits_withSeed(text.at, text.length, role) : 0;
 }
 
 static inline const struct lt_part *named_part(LtIndexer *indexer, const struct lt_row *row)
 {
 	struct lt_text schema = lt_row_text(row, LT_SCHEMA), source = lt_row_text(row, LT_SOURCE),
 	               group = lt_row_text(row, LT_GROUP);
-	uint64_t hash = hash_text(group, hash_text(source, hash_text(schema, 0))) | 1;
+	uint64_t hash =
+	    (hash_text(schema, LT_SCHEMA) + hash_text(source, LT_SOURCE) + hash_text(group, LT_GROUP)) | 1;
 	const struct meaning *known = recall(&indexer->parts, hash);
 	if (G_LIKELY(known->text_hash))
 		return known->part;
@@ -379,10 +390,9 @@ LT_FLATTEN bool lt_indexer_add(
 	struct lt_cell cell = G_UNLIKELY(row->decimal_comma)
 	    ? lt_row_with_point(row, LT_LABEL, &indexer->label_with_point)
 	    : lt_row_cell(row, LT_LABEL);
-	uint64_t hash = hash_text(cell.text,
-	                    (uint64_t)part->stream->code << 2 | (uint64_t)row->decimal_comma << 1 |
-	                        (cell.type == LT_LITERAL)) |
-	    1;
+	uint64_t manner =
+	    (uint64_t)part->stream->code << 2 | (uint64_t)row->decimal_comma << 1 | (cell.type == LT_LITERAL);
+	uint64_t hash = (hash_text(cell.text, LT_LABEL) + manner * 0x9E3779B97F4A7C15) | 1;
 	const struct meaning *meaning = recall(&indexer->labels, hash);
 	if (G_UNLIKELY(!meaning->text_hash) &&
 	    !(meaning = learn_label(indexer, row, cell, state_of(indexer, part->stream), hash)))

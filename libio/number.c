@@ -75,18 +75,22 @@ LT_INLINE uint64_t digits_at(const char *at, size_t count)
 	return lt_short_word_at(at, count) ^ LT_EACH_BYTE('0') >> 8 * (8 - count);
 }
 
-/* One to sixteen digits after "0.", as nearly every confidence has. Zeros after them change nothing, and
- * spare the branches on their number. */
-LT_INLINE bool parse_fraction(struct lt_text digits, double *number)
+/* One to sixteen digits after a whole part of one, as nearly every confidence has. Zeros after them change
+ * nothing, and spare the branches on their number. */
+LT_INLINE bool parse_fraction(uint64_t whole, struct lt_text digits, double *number)
 {
+	const uint64_t eight_places = 100000000;
+	uint64_t first = digits.length > 8 ? digits_at(digits.at, 8) : digits_at(digits.at, digits.length);
+	uint64_t value = whole * eight_places + value_of_eight(first);
+	if (lt_not_digits(first ^ LT_EACH_BYTE('0')))
+		return false;
 	if (digits.length <= 8) {
-		uint64_t word = digits_at(digits.at, digits.length);
-		return !lt_not_digits(word ^ LT_EACH_BYTE('0')) &&
-		    divide_exactly(value_of_eight(word), 8, number);
+		*number = (double)(int64_t)value / (double)eight_places;
+		return true;
 	}
-	uint64_t high = digits_at(digits.at, 8), low = digits_at(digits.at + 8, digits.length - 8);
-	return !(lt_not_digits(high ^ LT_EACH_BYTE('0')) | lt_not_digits(low ^ LT_EACH_BYTE('0'))) &&
-	    divide_exactly(value_of_eight(high) * 100000000 + value_of_eight(low), 16, number);
+	uint64_t rest = digits_at(digits.at + 8, digits.length - 8);
+	return !lt_not_digits(rest ^ LT_EACH_BYTE('0')) &&
+	    divide_exactly(value * eight_places + value_of_eight(rest), 16, number);
 }
 
 /* One to eight bytes of digits and at most one point. */
@@ -126,9 +130,11 @@ G_GNUC_NO_INLINE static bool parse_any(struct lt_text text, double *number)
 
 bool lt_parse_number(struct lt_text text, double *number)
 {
-	bool is_fraction = text.length > 2 && text.length <= 2 + 16 && lt_text_starts(text, "0.");
-	bool is_read = is_fraction ? parse_fraction(lt_text_after(text, 2), number)
-	                           : text.length > 0 && text.length <= 8 && parse_short(text, number);
+	bool is_fraction =
+	    text.length > 2 && text.length <= 2 + 16 && text.at[1] == '.' && (unsigned)(*text.at - '0') < 10;
+	bool is_read = is_fraction
+	    ? parse_fraction((unsigned)(*text.at - '0'), lt_text_after(text, 2), number)
+	    : text.length > 0 && text.length <= 8 && parse_short(text, number);
 	return is_read || parse_any(text, number);
 }
 

@@ -205,3 +205,25 @@ both_ways() {
 	same "$(head -1 export.csv | cut -d, -f11-)" topic,p_value
 	lt-export --result result.jsonl --labels sample.csv predictions.csv | cmp - export.csv
 }
+
+@test "one source of several is exported alike to a file and a pipe, whatever the others have" {
+	printf '%s\n' id,source,label,confidence,text a,gpt,dog,0.1,x a,new,cat,0.9,x b,new,cat,0.2,y b,gpt,cat,0.9,y \
+		c,gpt,cat,0.5,z c,new,dog,0.8,z >predictions.csv
+	printf '%s\n' id,label c,cat >sample.csv
+	certify --threshold 0.5 --source new
+	both_ways csv predictions.csv
+	same "$(cut -d, -f1,3,8,11 export.csv | xargs)" "id,label,source,text a,cat,new,x b,,new,y c,cat,new,z"
+
+	sed s/^b,gpt/d,gpt/ predictions.csv >other-item.csv
+	both_ways csv other-item.csv
+	same "$(column_of export.csv id | xargs)" "a b d c"
+	sed '/,new,/s/[xyz]$//' predictions.csv >other-text.csv
+	both_ways csv other-text.csv
+	same "$(column_of export.csv text | xargs)" "x y z"
+	sed s/,gpt,/,,/ predictions.csv >unnamed.csv
+	both_ways csv unnamed.csv
+	same "$(column_of export.csv id | xargs)" "a b c"
+	sed s/^b,gpt/a,gpt/ predictions.csv >twice.csv
+	refused "twice.csv:5: duplicate id 'a' for source 'gpt'" \
+		lt-export --result result.jsonl --labels sample.csv twice.csv -o twice-export.csv
+}

@@ -26,7 +26,7 @@ static void test_fractions(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	for (int round = 0; round < 100000; round++) {
-		char text[32] = "0.";
+		char text[32] = { (char)('0' + below(random, 2) * below(random, 10)), '.' };
 		size_t digits = 1 + below(random, 20);
 		for (size_t i = 0, zeros = below(random, 2) * below(random, digits); i < digits; i++)
 			text[2 + i] = (char)(i < zeros ? '0' : '0' + below(random, 10));

@@ -110,11 +110,10 @@ static inline void spread_add(struct lt_spread *spread, double x)
 	spread->high = x > spread->high ? x : spread->high;
 }
 
-static inline void count_item(const LtCensus *census)
+/* `entry` is the answer that stands, from this tier; or NULL. */
+static inline void count_item(
+    const LtCensus *census, struct lt_group *group, const struct lt_entry *entry, size_t tier)
 {
-	struct lt_group *group = &g_array_index(census->groups, struct lt_group, lt_census_group(census));
-	size_t tier;
-	const struct lt_entry *entry = lt_subject_answer(census->subject, &tier);
 	group->items++;
 	spread_add(&group->confidence, entry ? fabs(entry->confidence) : 0);
 	double value = entry && !census->of_classes ? lt_census_value(census, tier, entry) : 0;
@@ -126,6 +125,35 @@ static inline void count_item(const LtCensus *census)
 	    census->tiers[tier].classes[entry->label & LT_UNLISTED ? 0 : entry->label];
 	for (size_t i = 0; i < classes.count; i++)
 		g_array_index(group->counts, size_t, classes.at[i])++;
+}
+
+static void count_partition(const LtCensus *census, const struct lt_partition *partition)
+{
+	const LtSubject *subject = census->subject;
+	struct lt_group *groups = (struct lt_group *)census->groups->data;
+	for (size_t at = 0, tier; at < partition->count;) {
+		if (!lt_cascade_next(subject->cascade, partition, &at, subject->entries))
+			continue;
+		const struct lt_entry *entry = lt_subject_answer(subject, &tier);
+		count_item(census, &groups[lt_census_group(census)], entry, tier);
+	}
+}
+
+/* The same for a cascade that is the whole index. */
+static void count_entries(const LtCensus *census, const struct lt_partition *partition)
+{
+	struct lt_group *groups = (struct lt_group *)census->groups->data;
+	for (guint b = 0; b < partition->blocks->len; b++) {
+		const struct lt_entry_block block =
+		    g_array_index(partition->blocks, struct lt_entry_block, b);
+		const struct lt_entry *next = lt_block_after(partition, b);
+		for (const struct lt_entry *entry = block.entries; entry < block.entries + block.count;
+		     entry++) {
+			__builtin_prefetch(next++);
+			count_item(census, &groups[census->group_of[lt_entry_part(entry)]],
+			    entry->label ? entry : NULL, 0);
+		}
+	}
 }
 
 static void clear_group(void *group)
@@ -153,9 +181,8 @@ LtCensus *lt_census_new(const LtSubject *subject, bool of_classes)
 		g_array_set_size(
 		    g_array_index(census->groups, struct lt_group, i).counts, census->names->len);
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
-		for (size_t at = 0; at < cascade->index->partitions[p].count;)
-			if (lt_cascade_next(cascade, &cascade->index->partitions[p], &at, subject->entries))
-				count_item(census);
+		(lt_cascade_is_whole_index(cascade) ? count_entries : count_partition)(
+		    census, &cascade->index->partitions[p]);
 	return census;
 }
 

@@ -47,6 +47,8 @@ def duckdb_predictions(corpus: Corpus) -> str:
     arguments = f"{sql_text(inflated_input() if corpus.piped else corpus.predictions)}, columns = {types}"
     if corpus.format == "jsonl":
         return f"read_ndjson({arguments})"
+    if corpus.style.text:
+        arguments += ", parallel = false"  # its parallel reader fails on these line ends in quoted cells
     return f"""read_csv({arguments}, sep = '{corpus.separator}', escape = '"', header = true, auto_detect = false)"""
 
 

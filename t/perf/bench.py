@@ -20,6 +20,7 @@ from study import print_study_table, seconds
 
 PEERS = ("DuckDB", "Polars")
 FEW_ROWS = 1000
+TIMED_OUT = 124
 HEADINGS = ("Job", "Style", "Input", "Rows", "Ours", *PEERS, "/Peer", "/igzip", "MB", "")
 LINE = "{:<9} {:<10} {:<13} {:>4} {:>5} {:>6} {:>6} {:>5} {:>6} {:>3} {}"
 SHAPED_HEADINGS = ("Job", "Small", "Peer", "Ratio", "Large", "Peer", "Ratio", "MB", "xTime", "xMB")
@@ -34,22 +35,32 @@ class Contender:
     command: list[str]
     piped: str | None = None  # a file for cat to feed it
     one_core: bool = False
-    seconds: float = float("inf")
+    seconds: float = inf
     megabytes: float = 0
+    stopped: bool = False
 
-    def run(self, output: Path) -> None:
-        """Keeps the shortest time and the largest memory."""
+    def __str__(self) -> str:
+        return f">{self.seconds:.1f}" if self.stopped else f"{self.seconds:.3f}"
+
+    def run(self, output: Path, patience: float = inf) -> None:
+        """Keeps the shortest time and the largest memory. A run that outlasts the patience is stopped."""
         output.unlink(missing_ok=True)
         memory = output.with_name("memory")
         meter = [GNU_TIME, "-f", "%M", "-o", str(memory)] if GNU_TIME else []
         pinning = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] * self.one_core
+        limit = ["timeout", f"{patience:.2f}"] * (patience < inf)
         os.sync()
         with ExitStack() as stack:
             start = time.perf_counter()
             pipe = None
             if self.piped:
                 pipe = stack.enter_context(subprocess.Popen(["cat", self.piped], stdout=subprocess.PIPE)).stdout
-            subprocess.run([*pinning, *meter, *self.command, str(output)], stdin=pipe, check=True)
+            process = subprocess.run([*limit, *pinning, *meter, *self.command, str(output)], stdin=pipe, check=False)
+            self.stopped = bool(limit) and process.returncode == TIMED_OUT
+            if self.stopped:
+                self.seconds = patience
+                return
+            process.check_returncode()
             self.seconds = min(self.seconds, time.perf_counter() - start)
         if meter:
             self.megabytes = max(self.megabytes, int(memory.read_text()) * 1024 / 1e6)
@@ -60,7 +71,7 @@ def race(module: str, job: Job, corpus: Corpus, runs: int) -> dict[str, Contende
     ours = [*job.command(corpus), *["--threads", "1"] * corpus.one_core, "-" if corpus.piped else source, "-o"]
     runner = [sys.executable, str(Path(__file__).with_name("peer.py")), module, job.name]
     where = [str(corpus.folder), corpus.ending, corpus.style.name, "pipe" if corpus.piped else "file"]
-    commands = {"Ours": ours} | {peer: [*runner, peer, *where] for peer in job.peers}
+    commands = {"Ours": ours} | {peer: [*runner, peer, *where] for peer in reversed(job.peers)}
     contenders = {
         name: Contender(command, source if corpus.piped else None, corpus.one_core) for name, command in commands.items()
     }
@@ -68,19 +79,22 @@ def race(module: str, job: Job, corpus: Corpus, runs: int) -> dict[str, Contende
     output = corpus.folder / f"output.{job.ending.format(corpus.ending)}"
     summaries = {}
     for name, contender in contenders.items():
-        contender.run(output)
-        summaries[name] = job.summary(output)
-    for peer in job.peers:
+        # DuckDB takes up to half a minute to write gzip, so it is stopped once it has plainly lost.
+        rival = contenders["Polars"].seconds if name == "DuckDB" and job.ending == "{}" else inf
+        contender.run(output, max(1.5 * rival, 1))
+        if not contender.stopped:
+            summaries[name] = job.summary(output)
+    for peer in summaries.keys() - {"Ours"}:
         if not job.agree(summaries["Ours"], summaries[peer]):
             both = f"{summaries['Ours']!s:.2000}\n{summaries[peer]!s:.2000}"
             sys.exit(f"{job.name} on {source}: we and {peer} disagree:\n{both}")
     # They take turns, so that a busy spell of the machine falls on all of them. A peer that is far behind drops out.
-    slowest = 2 * min((contenders[peer].seconds for peer in job.peers), default=0)
+    slowest = 1.5 * min((contenders[peer].seconds for peer in job.peers), default=0)
     for _ in range(runs - 1):
         for name, contender in contenders.items():
-            if name == "Ours" or contender.seconds < slowest:
+            if name == "Ours" or (contender.seconds < slowest and not contender.stopped):
                 contender.run(output)
-    output.unlink()
+    output.unlink(missing_ok=True)
     return contenders
 
 
@@ -101,13 +115,13 @@ def misses(job: Job, corpus: Corpus, rows: int, to_peer: float, to_igzip: float,
 def table_line(job: Job, corpus: Corpus, rows: int, contenders: dict[str, Contender], inflating: float | None) -> str:
     ours = contenders["Ours"]
     to_peer = max((round(ours.seconds / contenders[peer].seconds, 2) for peer in job.peers), default=0)
-    to_igzip = round(ours.seconds / inflating, 2) if inflating and job.reads != "index" else inf
+    to_igzip = round(ours.seconds / inflating, 2) if inflating and job.reads != "stored_index" else inf
     return LINE.format(
         job.name,
         corpus.style.name,
-        "index" if job.reads == "index" else corpus.ending + " pipe" * corpus.piped + " 1cpu" * corpus.one_core,
+        "index" if job.reads == "stored_index" else corpus.ending + " pipe" * corpus.piped + " 1cpu" * corpus.one_core,
         f"{rows / 1e6:g}M" if rows >= 1e6 else f"{rows / 1e3:g}k",
-        *[f"{contenders[name].seconds:.3f}" if name in contenders else "-" for name in ("Ours", *PEERS)],
+        *[str(contenders[name]) if name in contenders else "-" for name in ("Ours", *PEERS)],
         f"{to_peer:.2f}" if job.peers else "-",
         f"{to_igzip:.2f}" if to_igzip < inf else "-",
         f"{ours.megabytes:.0f}" if GNU_TIME else "-",
@@ -172,8 +186,8 @@ def print_table(jobs: list[tuple[str, Job]], cases: list[tuple[Corpus, int]], ru
         inflating = inflating_seconds(corpus, runs)
         is_usual = corpus == Corpus(corpus.folder, "csv")
         for module, job in jobs:
-            if job.reads == "index" and is_usual:
-                subprocess.run(["lt-scan", corpus.predictions, "-o", corpus.index], check=True)
+            if job.reads == "stored_index" and is_usual:
+                subprocess.run(["lt-scan", corpus.predictions, "-o", corpus.stored_index], check=True)
             if job.everywhere or is_usual:
                 print(table_line(job, corpus, rows, race(module, job, corpus, runs), inflating), flush=True)
 

@@ -98,7 +98,7 @@ class Corpus(NamedTuple):
         return str(self.folder / "result.jsonl")
 
     @property
-    def index(self) -> str:
+    def stored_index(self) -> str:
         return str(self.folder / "predictions.index")
 
     @property

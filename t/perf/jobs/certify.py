@@ -49,5 +49,5 @@ def rule(output: Path) -> object:
 
 JOBS = [
     Job("certify", command, "jsonl", {"DuckDB": with_duckdb, "Polars": with_polars}, rule, everywhere=True),
-    Job("certify", command, "jsonl", summary=rule, reads="index"),
+    Job("certify", command, "jsonl", summary=rule, reads="stored_index"),
 ]

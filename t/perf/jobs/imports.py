@@ -58,7 +58,7 @@ def coco(file: TextIO) -> Rows:
     yield "id", "label"
     whole = json.load(file)
     names = {category["id"]: category["name"] for category in whole["categories"]}
-    shapes = defaultdict(list)
+    shapes: defaultdict[object, list[Any]] = defaultdict(list)
     for found in whole["annotations"]:
         if not found["iscrowd"]:
             shapes[found["image_id"]].append({"label": names[found["category_id"]], "bbox": found["bbox"]})
@@ -68,7 +68,7 @@ def coco(file: TextIO) -> Rows:
 
 def coco_results(file: TextIO) -> Rows:
     yield "id", "label", "confidence"
-    shapes = defaultdict(list)
+    shapes: defaultdict[object, list[Any]] = defaultdict(list)
     for found in json.load(file):
         kept = shapes[found["image_id"]]
         if found["score"] >= 0.5:

@@ -106,7 +106,8 @@ def by_dawid_skene(corpus: Corpus, output: str) -> None:
         candidates = every.join(candidates.drop("id"), on=["draw", "label"], how="left").fill_null(0)
     candidates = candidates.with_columns(item=numbered("draw"), truth=numbered("label")).sort("item", "truth")
     if len(labels) <= FEW_CLASSES:
-        belief = fit_dense(*(column.to_numpy() for column in votes), len(labels)).ravel()
+        item, person, vote = (column.to_numpy() for column in votes)
+        belief = fit_dense(item, person, vote, len(labels)).ravel()
     else:
         belief = fit_sparse(candidates, votes, len(labels))
     write_winners(candidates.with_columns(score=belief), output)

@@ -5,7 +5,7 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libxxhash-dev \
 	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev time bats perl jq gzip clang-format clang-tidy \
-	shellcheck mandoc libgeos-dev dash util-linux clang libclang-rt-dev
+	shellcheck mandoc libgeos-dev dash util-linux clang libclang-rt-dev mypy
 
 # `make setup GOAL` must work before any library exists. So everything that asks pkg-config is expanded
 # only inside recipes, and every recipe that needs a library waits for setup, even under -j.
@@ -22,7 +22,9 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -
 # Fused multiply-adds would make results depend on the processor.
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -ffp-contract=off -I. -DLT_VERSION='"$(VERSION)"' $(LIBRARY_FLAGS) \
 	$(if $(filter isal,$(ENGINE)),-DLT_ISAL)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+# Loading two members of a struct as one vector stalls if they were just stored apart, as a row's are.
+TUNING := -fno-tree-slp-vectorize
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(TUNING) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LDLIBS) $(LIBRARY_LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
@@ -90,6 +92,8 @@ lint: $(ALL_C:%=tidy/%) | $(AFTER_SETUP)
 	clang-format --dry-run -Werror $(ALL_C) $(HEADERS)
 	shellcheck $(SCRIPTS)
 	mandoc -Tlint -Wwarning man/*.[157]
+	cd t/perf && mypy --cache-dir=/dev/null --no-site-packages --ignore-missing-imports --explicit-package-bases \
+		--disallow-untyped-defs .
 
 tidy/libio/gzip-zlib.c: ENGINE := zlib
 tidy/%: FORCE | $(AFTER_SETUP)

@@ -74,6 +74,15 @@ static bool swallows_rows(const struct lt_layout *layout, struct lt_text record)
 	return true;
 }
 
+/* As mempcpy, but a short run is copied with what follows it, in one step. */
+LT_INLINE char *copy_run(char *to, const char *start, const char *stop, const char *block_end)
+{
+	const ptrdiff_t step = (ptrdiff_t)2 * LT_VECTOR;
+	if (stop - start > step || block_end - start < step)
+		return mempcpy(to, start, (size_t)(stop - start));
+	return (char *)memcpy(to, start, (size_t)step) + (stop - start);
+}
+
 /* Copies what follows a cell's opening quote, with one quote for each two, and counts its lines. Gives the
  * closing quote, or `end`. */
 LT_INLINE const char *undouble(LtCsvReader *reader, const char *start, const char *end)
@@ -88,16 +97,18 @@ LT_INLINE const char *undouble(LtCsvReader *reader, const char *start, const cha
 			const char *found = window + __builtin_ctzll(marks);
 			if (found >= end)
 				break;
-			reader->inner_lines += *found != '"';
-			if (*found != '"' || found < start)
+			if (G_UNLIKELY(*found != '"' || found < start)) {
+				reader->inner_lines += *found != '"';
 				continue;
-			to = mempcpy(to, start, (size_t)(found - start));
+			}
+			to = copy_run(to, start, found, block_end);
 			if (found + 1 == end || found[1] != '"') {
 				lt_extend_to(reader->decoded, to);
 				return found;
 			}
 			*to++ = '"';
 			start = found + 2;
+			marks &= marks - 1; /* the second quote, unless that is in the next window */
 		}
 	}
 	return end;

@@ -184,7 +184,8 @@ struct lt_duplicates lt_index_finish(LtIndex *index, size_t threads)
 	g_array_sort(index->kept, lt_compare_kept);
 
 	struct sorting sorting = { .index = index, .recodings = recodings };
-	lt_in_parallel(index->slabs->len > 1 ? threads : 1, sort_partitions, &sorting);
+	index->threads = index->slabs->len > 1 ? threads : 1;
+	lt_in_parallel(index->threads, sort_partitions, &sorting);
 	struct lt_duplicates all = { 0 };
 	for (size_t p = 0; p < LT_PARTITIONS; p++) {
 		if (sorting.duplicates[p].count > 0) {

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include "libio/pipeline.h"
+
 enum { PAGE_BYTES = 4096, SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * LT_SLAB_BLOCKS };
 
 /* The coarse bits of a quiet NaN, with room for a kind. */
@@ -71,8 +73,18 @@ LtIndex *lt_index_new(GPtrArray *schemes, const char *by)
 	return index;
 }
 
+/* Giving the pages back takes a tenth as long as the scan, unless threads share it. */
+static void release_slabs(void *data, size_t thread)
+{
+	const LtIndex *index = data;
+	for (size_t i = thread; i < index->slabs->len; i += index->threads)
+		(void)madvise(index->slabs->pdata[i], SLAB_BYTES, MADV_DONTNEED);
+}
+
 void lt_index_free(LtIndex *index)
 {
+	if (index->threads > 1)
+		lt_in_parallel(index->threads, release_slabs, index);
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
 		g_array_unref(index->partitions[p].blocks);
 	g_clear_pointer(&index->mapping, g_mapped_file_unref);

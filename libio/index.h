@@ -112,6 +112,7 @@ typedef struct lt_index {
 	GPtrArray *schemes; /* LtScheme: the schemas to read */
 	const char *by;     /* the column that groups are from, or NULL */
 	bool keeps_fields;  /* if not, a kept row is {}, and only its label is known */
+	bool ids_only;      /* rows are checked in full, but no confidence or digest can be read from it */
 	json_t *about;      /* owned, or NULL: whatever its maker wants stored with it */
 	/* Once finished, these are sorted by their names, whatever order the rows came in. */
 	GPtrArray *streams, *parts;
@@ -122,6 +123,7 @@ typedef struct lt_index {
 	GStringChunk *strings;
 	GHashTable *stream_of, *part_of;
 	GPtrArray *slabs;
+	size_t threads;       /* that finished it */
 	GMappedFile *mapping; /* if not NULL, the blocks lie in it, and cannot be written to */
 } LtIndex;
 

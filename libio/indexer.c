@@ -45,7 +45,8 @@ struct waiting {
 struct lt_indexer {
 	LtIndex *index;
 	const LtKeymap *keep;
-	bool entries;
+	bool entries, ids_only;
+	bool met_shapes; /* the last label that was learnt had them */
 	struct memo parts, labels;
 	const struct lt_part *unnamed; /* of rows with no schema, source or group; NULL until one comes */
 	struct meaning unremembered;
@@ -90,6 +91,7 @@ LtIndexer *lt_indexer_new(LtIndex *index, const LtKeymap *keep, bool entries)
 	indexer->index = index;
 	indexer->keep = keep;
 	indexer->entries = entries;
+	indexer->ids_only = index->ids_only;
 	indexer->parts = (struct memo){ g_new0(struct meaning, FIRST_MEMO), FIRST_MEMO, 0 };
 	indexer->labels = (struct memo){ g_new0(struct meaning, FIRST_MEMO), FIRST_MEMO, 0 };
 	indexer->streams = g_array_new(FALSE, TRUE, sizeof(struct stream_state));
@@ -216,10 +218,11 @@ static const struct meaning *learn_shapes(
     LtIndexer *indexer, const struct lt_row *row, struct stream_state *state)
 {
 	LtShapes *shapes = indexer->shapes;
+	indexer->met_shapes = true;
 	state->tally.kinds |= 1U << shapes->kind;
 	lt_keep_earlier(&state->first[shapes->kind], (struct lt_place){ row->file, row->line });
 	struct meaning *meaning = &indexer->unremembered;
-	meaning->label.canonical_hash = lt_shapes_digest(shapes);
+	meaning->label.canonical_hash = indexer->ids_only ? 0 : lt_shapes_digest(shapes);
 	meaning->label.known = lt_scheme_admit_shapes(state->stream->scheme, shapes)
 	    ? class_of(indexer, state->stream, (struct lt_class){ .text = "", .kind = shapes->kind })
 	    : (struct lt_class){ .kind = shapes->kind };
@@ -228,10 +231,20 @@ static const struct meaning *learn_shapes(
 	return meaning;
 }
 
-/* NULL for malformed shapes, unless the scheme is one to which they are just another unusable answer. */
-G_GNUC_NO_INLINE static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row *row,
-    struct lt_cell cell, struct stream_state *state, uint64_t hash)
+static inline struct lt_text label_text(LtIndexer *indexer, const struct lt_row *row)
 {
+	return G_UNLIKELY(row->decimal_comma)
+	    ? lt_row_with_point(row, LT_LABEL, &indexer->label_with_point).text
+	    : lt_row_text(row, LT_LABEL);
+}
+
+/* NULL for malformed shapes, unless the scheme is one to which they are just another unusable answer. With a
+ * hash of 0, the label is not remembered. */
+G_GNUC_NO_INLINE static const struct meaning *learn_label(
+    LtIndexer *indexer, const struct lt_row *row, struct lt_stream *stream, uint64_t hash)
+{
+	struct stream_state *state = state_of(indexer, stream);
+	struct lt_cell cell = { label_text(indexer, row), row->role[LT_LABEL]->type };
 	if (lt_may_be_shapes(cell.text) &&
 	    (row->label_json ? lt_shapes_read_parsed(indexer->shapes, cell.text, row->label_json)
 	                     : lt_shapes_read(indexer->shapes, cell.text))) {
@@ -242,6 +255,7 @@ G_GNUC_NO_INLINE static const struct meaning *learn_label(LtIndexer *indexer, co
 		    (family == LT_FAMILIES || lt_is_structured(family)))
 			return NULL;
 	}
+	indexer->met_shapes = false;
 	GString *canonical = indexer->canonical;
 	enum lt_label_kind kind = lt_label_canonical(cell.text, row->decimal_comma, canonical);
 	state->tally.kinds |= 1U << kind;
@@ -261,8 +275,21 @@ G_GNUC_NO_INLINE static const struct meaning *learn_label(LtIndexer *indexer, co
 	meaning->label.known = lt_indexer_classify(indexer, state->stream, kind, canonical, cell);
 	g_autofree char *json = kind == LT_SET ? lt_literal_as_json(cell.text) : NULL;
 	meaning->label.is_respelled = meaning->label.known.text && (kind != LT_SET || json);
-	remember(&indexer->labels, meaning);
+	if (hash)
+		remember(&indexer->labels, meaning);
 	return meaning;
+}
+
+static inline const struct meaning *meaning_of(
+    LtIndexer *indexer, const struct lt_row *row, struct lt_text label, struct lt_stream *stream)
+{
+	if (G_UNLIKELY(indexer->met_shapes) && lt_may_be_shapes(label))
+		return learn_label(indexer, row, stream, 0);
+	uint64_t manner = (uint64_t)stream->code << 2 | (uint64_t)row->decimal_comma << 1 |
+	    (row->role[LT_LABEL]->type == LT_LITERAL);
+	uint64_t hash = (hash_text(label, LT_LABEL) + manner * 0x9E3779B97F4A7C15) | 1;
+	const struct meaning *known = recall(&indexer->labels, hash);
+	return G_LIKELY(known->text_hash) ? known : learn_label(indexer, row, stream, hash);
 }
 
 G_GNUC_NO_INLINE static bool reject_confidence(const struct lt_row *row, GError **error)
@@ -321,7 +348,7 @@ G_GNUC_NO_INLINE static void keep_row(
 }
 
 /* The digest is a sum of the rows' hashes, so that it ignores their order. */
-LT_INLINE void tally_row(struct lt_tally *tally, const struct waiting *row)
+LT_INLINE void digest_row(struct lt_tally *tally, const struct waiting *row)
 {
 	uint64_t words[2] = { row->entry.hash };
 	memcpy(&words[1], &row->entry.confidence, sizeof words[1]);
@@ -330,6 +357,10 @@ LT_INLINE void tally_row(struct lt_tally *tally, const struct waiting *row)
 	XXH128_hash_t hash = XXH3_128bits_withSeed(words, sizeof words, row->canonical_hash + row->spare);
 	tally->digest[0] += hash.low64;
 	tally->digest[1] += hash.high64;
+}
+
+LT_INLINE void tally_row(struct lt_tally *tally, const struct waiting *row)
+{
 	tally->keys += row->entry.hash;
 	tally->rows++;
 	tally->with_confidence += !signbit(row->entry.confidence);
@@ -342,6 +373,8 @@ G_GNUC_NO_INLINE LT_FLATTEN static void take_batch(LtIndexer *indexer)
 	const struct waiting *batch = indexer->batch, *end = batch + indexer->batched;
 	for (const struct waiting *row = batch; row < end; row++)
 		tally_row(&states[row->stream].tally, row);
+	for (const struct waiting *row = batch; !indexer->ids_only && row < end; row++)
+		digest_row(&states[row->stream].tally, row);
 	for (const struct waiting *row = batch; indexer->entries && row < end; row++)
 		append(indexer, lt_partition_of((struct lt_key){ .spare = row->spare }), row->entry);
 	indexer->batched = 0;
@@ -373,12 +406,16 @@ LT_FLATTEN bool lt_indexer_add(
     LtIndexer *indexer, const struct lt_row *row, struct lt_prediction *prediction, GError **error)
 {
 	/* This comes first, so that its division is done by the time that it is needed. */
-	double confidence;
-	bool is_number = lt_parse_number(lt_row_text(row, LT_CONFIDENCE), &confidence);
+	struct lt_text digits = lt_row_text(row, LT_CONFIDENCE);
+	double confidence = 0;
+	bool is_number =
+	    (indexer->ids_only && lt_is_below_one(digits)) || lt_parse_number(digits, &confidence);
 	struct lt_text id = lt_row_text(row, LT_ID);
 	if (id.length == 0)
 		return lt_row_reject(row, LT_ID, "an id", NULL, error);
-	struct lt_key key = prediction->key = lt_key_of(id);
+	const struct lt_key key = lt_key_of(id);
+	prediction->key.hash = key.hash;
+	prediction->key.spare = key.spare;
 	const struct lt_part *part = prediction->part = part_of(indexer, row);
 	if (!part)
 		return lt_row_fail(row, error,
@@ -387,15 +424,9 @@ LT_FLATTEN bool lt_indexer_add(
 	if (!part->stream->scheme)
 		return true;
 
-	struct lt_cell cell = G_UNLIKELY(row->decimal_comma)
-	    ? lt_row_with_point(row, LT_LABEL, &indexer->label_with_point)
-	    : lt_row_cell(row, LT_LABEL);
-	uint64_t manner =
-	    (uint64_t)part->stream->code << 2 | (uint64_t)row->decimal_comma << 1 | (cell.type == LT_LITERAL);
-	uint64_t hash = (hash_text(cell.text, LT_LABEL) + manner * 0x9E3779B97F4A7C15) | 1;
-	const struct meaning *meaning = recall(&indexer->labels, hash);
-	if (G_UNLIKELY(!meaning->text_hash) &&
-	    !(meaning = learn_label(indexer, row, cell, state_of(indexer, part->stream), hash)))
+	struct lt_text label = label_text(indexer, row);
+	const struct meaning *meaning = meaning_of(indexer, row, label, part->stream);
+	if (!meaning)
 		return lt_row_fail(row, error, "%s", indexer->shapes->fault->str);
 	const struct lt_class *known = &meaning->label.known;
 	if (G_LIKELY(is_number && confidence >= 0 && confidence <= 1))
@@ -407,7 +438,9 @@ LT_FLATTEN bool lt_indexer_add(
 	prediction->confidence = confidence;
 	prediction->usable = known->code != 0;
 	prediction->class_text = known->text;
-	prediction->label = meaning->label.is_respelled ? known->spelling : cell;
+	prediction->label = meaning->label.is_respelled
+	    ? known->spelling
+	    : (struct lt_cell){ label, row->role[LT_LABEL]->type };
 
 	indexer->batch[indexer->batched++] = (struct waiting){
 		{ key.hash, confidence, known->code, (uint32_t)key.spare << LT_PART_BITS | part->code },

@@ -26,6 +26,16 @@ LT_INLINE const char *lt_skip_digits(const char *at, const char *end)
 	return at;
 }
 
+/* Whether the text is "0." and digits, which is quicker to see than its value. */
+LT_INLINE bool lt_is_below_one(struct lt_text text)
+{
+	if (text.length <= 2 || !lt_text_starts(text, "0."))
+		return false;
+	size_t digits = text.length - 2;
+	return digits <= 8 ? !(lt_not_digits(lt_short_word_at(text.at + 2, digits)) << 8 * (8 - digits))
+	                   : lt_skip_digits(text.at + 2, text.at + text.length) == text.at + text.length;
+}
+
 /* The end of the number that starts here, by JSON's stricter grammar; NULL if none does. */
 LT_INLINE const char *lt_json_number_end(const char *at, const char *end)
 {

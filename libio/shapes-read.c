@@ -52,6 +52,7 @@ struct reader {
 	const struct lt_token *value[KEYS]; /* NULL for a key that is absent or null */
 	unsigned seen, twice;               /* a bit for each key */
 	struct lt_shape *shape;
+	const struct lt_token *object;
 };
 
 G_GNUC_PRINTF(2, 3) static bool fail(const struct reader *reader, const char *format, ...)
@@ -101,6 +102,7 @@ static void add_members(struct reader *reader, const struct lt_token *object)
 
 static void find_members(struct reader *reader, const struct lt_token *object)
 {
+	reader->object = object;
 	reader->seen = reader->twice = 0;
 #pragma GCC unroll 16 /* as a memset, this would be the slowest step of a box */
 	for (enum key key = 0; key < KEYS; key++)
@@ -299,7 +301,8 @@ static bool read_step(const struct reader *reader, double *n)
 static bool read_shape(struct reader *reader, const struct lt_token *object)
 {
 	LtShapes *shapes = reader->shapes;
-	find_members(reader, object);
+	if (reader->object != object)
+		find_members(reader, object);
 	double *n = shapes->numbers + shapes->numbers_used;
 	reader->shape = &shapes->list[shapes->count].shape;
 	*reader->shape = (struct lt_shape){ .numbers = n };

@@ -31,9 +31,11 @@ static void test_fractions(void)
 		for (size_t i = 0, zeros = below(random, 2) * below(random, digits); i < digits; i++)
 			text[2 + i] = (char)(i < zeros ? '0' : '0' + below(random, 10));
 		assert_as_strtod(text);
+		g_assert_true(lt_is_below_one(lt_text_of(text)) == (text[0] == '0'));
 		double number;
 		text[2 + below(random, digits)] = "/:.x"[below(random, 4)];
-		g_assert_false(lt_parse_number(lt_text_of(text), &number));
+		g_assert_false(
+		    lt_parse_number(lt_text_of(text), &number) || lt_is_below_one(lt_text_of(text)));
 	}
 }
 

@@ -127,6 +127,7 @@ GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_des
 		.rows_of = rows_of };
 	if (tops_up)
 		lt_allow_rescan(options);
+	index->ids_only = !tops_up;
 	scan->visit = catch_row;
 	scan->data = &catching;
 	lt_scan(scan, index);

@@ -4,7 +4,7 @@
 
 #include "libio/pipeline.h"
 
-enum { PAGE_BYTES = 4096, SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * LT_SLAB_BLOCKS };
+enum { SLAB_BLOCKS = 256, SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * SLAB_BLOCKS };
 
 /* The coarse bits of a quiet NaN, with room for a kind. */
 static const uint32_t not_a_number = 0x7FC00000 >> 1, kind_mask = 15;
@@ -52,6 +52,11 @@ static void free_stream(void *data)
 	g_free(stream);
 }
 
+static void free_slab(void *pages)
+{
+	(void)munmap(pages, SLAB_BYTES);
+}
+
 LtIndex *lt_index_new(GPtrArray *schemes, const char *by)
 {
 	LtIndex *index = g_new(LtIndex, 1);
@@ -66,7 +71,7 @@ LtIndex *lt_index_new(GPtrArray *schemes, const char *by)
 		.strings = g_string_chunk_new(16 << 10),
 		.stream_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.part_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.slabs = g_ptr_array_new_with_free_func(g_aligned_free),
+		.slabs = g_ptr_array_new_with_free_func(free_slab),
 	};
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
 		index->partitions[p].blocks = g_array_new(FALSE, FALSE, sizeof(struct lt_entry_block));
@@ -210,19 +215,25 @@ struct lt_class lt_index_class(LtIndex *index, struct lt_stream *stream, const s
 	return copy;
 }
 
-struct lt_entry *lt_index_slab(LtIndex *index)
+struct lt_entry *lt_index_block(LtIndex *index, struct lt_slab *slab)
 {
-	struct lt_entry *slab = g_aligned_alloc(1, SLAB_BYTES, PAGE_BYTES);
-	pthread_mutex_lock(&index->lock);
-	g_ptr_array_add(index->slabs, slab);
-	bool is_first = index->slabs->len == 1;
-	pthread_mutex_unlock(&index->lock);
-	/* One call instead of a fault for each page. Huge pages would be quicker still on a busy machine, but
-	 * a virtual machine that has been idle takes far longer to find them. */
+	if (slab->blocks_left > 0)
+		return slab->entries + --slab->blocks_left * LT_BLOCK_ENTRIES;
+	/* From a thread's second slab on, one call takes the place of a fault for each page. Huge pages would
+	 * be quicker still on a busy machine, but a virtual machine that has been idle takes far longer to
+	 * find them. */
+	void *pages = mmap(NULL, SLAB_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (pages == MAP_FAILED)
+		g_error("out of memory for the index");
 #ifdef MADV_POPULATE_WRITE
-	(void)madvise(slab, is_first ? 0 : SLAB_BYTES, MADV_POPULATE_WRITE);
+	if (slab->entries)
+		(void)madvise(pages, SLAB_BYTES, MADV_POPULATE_WRITE);
 #endif
-	return slab;
+	pthread_mutex_lock(&index->lock);
+	g_ptr_array_add(index->slabs, pages);
+	pthread_mutex_unlock(&index->lock);
+	*slab = (struct lt_slab){ pages, SLAB_BLOCKS - 1 };
+	return slab->entries + slab->blocks_left * LT_BLOCK_ENTRIES;
 }
 
 void lt_index_keep(LtIndex *index, struct lt_kept kept)

@@ -14,7 +14,6 @@
 enum {
 	LT_PARTITIONS = 256,
 	LT_BLOCK_ENTRIES = 256,
-	LT_SLAB_BLOCKS = 256,
 	LT_PART_BITS = 24,
 	LT_MAX_STREAMS = 10000,
 	LT_MAX_PARTS = 1000000,
@@ -139,8 +138,14 @@ struct lt_part *lt_index_part(
     LtIndex *index, struct lt_text schema, struct lt_text source, struct lt_text group);
 struct lt_class lt_index_class(LtIndex *index, struct lt_stream *stream, const struct lt_class *wanted);
 
-/* Takes the lock, and gives room for LT_SLAB_BLOCKS blocks, which the index owns. */
-struct lt_entry *lt_index_slab(LtIndex *index);
+/* One thread's supply of blocks. Start it zeroed. */
+struct lt_slab {
+	struct lt_entry *entries;
+	size_t blocks_left;
+};
+
+/* Room for LT_BLOCK_ENTRIES, which the index owns. */
+struct lt_entry *lt_index_block(LtIndex *index, struct lt_slab *slab);
 
 /* Takes the lock, and copies the strings. */
 void lt_index_keep(LtIndex *index, struct lt_kept kept);

@@ -55,8 +55,7 @@ struct lt_indexer {
 	LtShapes *shapes;
 	struct lt_digits label_with_point;
 	struct lt_entry_block open[LT_PARTITIONS];
-	struct lt_entry *slab;
-	size_t blocks_left; /* in it */
+	struct lt_slab slab;
 	struct waiting batch[BATCH];
 	size_t batched;
 };
@@ -113,22 +112,13 @@ G_GNUC_NO_INLINE static void hand_over(LtIndexer *indexer, size_t p)
 	indexer->open[p].count = 0;
 }
 
-static struct lt_entry *new_block(LtIndexer *indexer)
-{
-	if (indexer->blocks_left == 0) {
-		indexer->slab = lt_index_slab(indexer->index);
-		indexer->blocks_left = LT_SLAB_BLOCKS;
-	}
-	return indexer->slab + --indexer->blocks_left * LT_BLOCK_ENTRIES;
-}
-
 /* Inlined, the entry goes from registers to its block. Passed through memory, it would wait on every cache
  * miss. */
 static inline void append(LtIndexer *indexer, size_t partition, struct lt_entry entry)
 {
 	struct lt_entry_block *block = &indexer->open[partition];
 	if (G_UNLIKELY(block->count == 0))
-		block->entries = new_block(indexer);
+		block->entries = lt_index_block(indexer->index, &indexer->slab);
 	__builtin_prefetch(&block->entries[MIN(block->count + 3, LT_BLOCK_ENTRIES - 1)], 1);
 	block->entries[block->count++] = entry;
 	if (G_UNLIKELY(block->count == LT_BLOCK_ENTRIES))

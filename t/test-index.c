@@ -308,6 +308,41 @@ static void test_duplicates(void)
 	}
 }
 
+static int compare_hashes(const void *left, const void *right)
+{
+	return (*(const uint64_t *)left > *(const uint64_t *)right) -
+	    (*(const uint64_t *)left < *(const uint64_t *)right);
+}
+
+/* Only a corpus of many millions has partitions that are sorted in pieces, so one is filled directly. */
+static void test_large_partition(void)
+{
+	enum { PARTITION = 7, INDEXERS = 3, ENTRIES = 150001, REPEATED = 40 };
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	struct corpus corpus = new_corpus();
+	g_autoptr(LtIndex) index = lt_index_new(corpus.schemes, NULL);
+	const struct lt_part *part = lt_index_part(index, lt_text_of(""), lt_text_of(""), lt_text_of(""));
+	g_autofree uint64_t *hashes = g_new(uint64_t, ENTRIES);
+	for (size_t first = 0; first < INDEXERS; first++) {
+		LtIndexer *indexer = lt_indexer_new(index, NULL, true);
+		for (size_t i = first; i < ENTRIES; i += INDEXERS) {
+			hashes[i] = i < ENTRIES - REPEATED ? (uint64_t)g_rand_int(random) << 32 | i
+			                                   : hashes[i % 3000];
+			lt_indexer_append(indexer, PARTITION,
+			    &(struct lt_entry){ hashes[i], (double)hashes[i] * 0x1p-64, 0, part->code });
+		}
+		lt_indexer_close(indexer);
+	}
+	g_assert_cmpuint(lt_index_finish(index, 2).count, ==, REPEATED);
+	qsort(hashes, ENTRIES, sizeof *hashes, compare_hashes);
+	g_assert_cmpuint(index->partitions[PARTITION].count, ==, ENTRIES);
+	for (size_t i = 0; i < ENTRIES; i++) {
+		const struct lt_entry *entry = lt_partition_at(&index->partitions[PARTITION], i);
+		g_assert_true(entry->hash == hashes[i] && entry->confidence == (double)hashes[i] * 0x1p-64);
+	}
+	clear_corpus(&corpus);
+}
+
 static void test_any_damage_is_refused(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -440,6 +475,7 @@ int main(int argc, char **argv)
 	g_test_add_data_func(
 	    "/index/overflow/in-a-shard", GSIZE_TO_POINTER(LT_MAX_CLASSES + 10000), test_overflow);
 	g_test_add_func("/index/duplicates", test_duplicates);
+	g_test_add_func("/index/large-partition", test_large_partition);
 	g_test_add_func("/index/any-damage-is-refused", test_any_damage_is_refused);
 	g_test_add_func("/index/map-or-copy", test_map_or_copy);
 	g_test_add_func("/index/check-looks-at-entries", test_check_looks_at_entries);

@@ -4,8 +4,6 @@
  */
 #include "libio/csv-marks.h"
 
-#include "libio/csv.h"
-
 struct marking {
 	struct lt_sought quote, newline, separator;
 	struct lt_text text;
@@ -92,15 +90,18 @@ LT_WIDEST_VECTORS void lt_csv_map(struct lt_csv_map *map, const struct lt_layout
 	knots[windows - 1] |= end; /* a quote may still be open */
 }
 
-LT_WIDEST_VECTORS size_t lt_csv_whole_records(const struct lt_layout *layout, struct lt_text text)
+size_t lt_csv_whole_records(struct lt_csv_map *map, const struct lt_layout *layout, struct lt_text text)
 {
-	const char *quote = memchr(text.at, '"', text.length);
-	size_t whole = lt_whole_lines(
-	    (struct lt_text){ text.at, quote ? (size_t)(quote - text.at) : text.length }, layout->newline);
-	struct marking marking = marking_for(layout, text);
-	for (size_t at = whole; quote && at < text.length; at += LT_WINDOW) {
-		uint64_t lines = mark_window(&marking, at).line_ends;
-		whole = lines ? at + LT_WINDOW - (size_t)__builtin_clzll(lines | 1) : whole;
+	map->text = lt_text_of("");
+	if (!memchr(text.at, '"', text.length))
+		return lt_whole_lines(text, layout->newline);
+	lt_csv_map(map, layout, text);
+	const uint64_t *line_ends = map->words + map->stride;
+	size_t window = text.length / LT_WINDOW;
+	uint64_t lines = GUINT64_FROM_LE(line_ends[window]) ^ (uint64_t)1 << text.length % LT_WINDOW;
+	while (!lines && window > 0) {
+		window--;
+		lines = GUINT64_FROM_LE(line_ends[window]);
 	}
-	return whole;
+	return lines ? (window + 1) * LT_WINDOW - (size_t)__builtin_clzll(lines) : 0;
 }

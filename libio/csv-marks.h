@@ -10,7 +10,8 @@ struct lt_csv_marks {
 	uint64_t knots;                 /* in a cell that is more than one line of text between two quotes */
 };
 
-/* Of whole records, with a line end just after them. Start it zeroed, reuse it, and free its `words`. */
+/* Of a text that starts with a record, and a line end just after it. Start it zeroed, reuse it, and free its
+ * `words`. */
 struct lt_csv_map {
 	struct lt_text text;
 	uint64_t *words; /* the separators, the line ends and the knots, each a little-endian row of bits */
@@ -19,6 +20,10 @@ struct lt_csv_map {
 };
 
 void lt_csv_map(struct lt_csv_map *map, const struct lt_layout *layout, struct lt_text text);
+
+/* The length of the whole records at the start of the text. If that takes a map, it is left for their reader;
+ * if not, the map's text is left empty. */
+size_t lt_csv_whole_records(struct lt_csv_map *map, const struct lt_layout *layout, struct lt_text text);
 
 enum { LT_MARKED_BYTES = 56 };
 

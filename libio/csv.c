@@ -1,11 +1,9 @@
 /* A record is split where it lies, and only a cell with quotes or line ends inside it is copied. */
 #include "libio/csv.h"
 
-#include "libio/csv-marks.h"
-
 struct lt_csv_reader {
 	const struct lt_layout *layout;
-	struct lt_csv_map map;
+	struct lt_csv_map map, own_map;
 	bool is_plain; /* no cell of it is quoted, or is R's blank */
 	bool in_block; /* the map is of the block at hand */
 	struct lt_row row;
@@ -35,7 +33,7 @@ LtCsvReader *lt_csv_reader_new(const struct lt_layout *layout)
 void lt_csv_reader_free(LtCsvReader *reader)
 {
 	g_string_free(reader->decoded, TRUE);
-	g_free(reader->map.words);
+	g_free(reader->own_map.words);
 	g_free(reader->cells);
 	g_free(reader);
 }
@@ -239,13 +237,19 @@ static void refuse_width(const LtCsvReader *reader, struct lt_text record, GErro
 	    quoting_advice(reader->layout, record));
 }
 
+void lt_csv_borrow_map(LtCsvReader *reader, const struct lt_csv_map *map)
+{
+	reader->map = *map;
+	reader->is_plain = !map->has_quotes && !reader->layout->quotes_text;
+	reader->in_block = true;
+}
+
 const struct lt_row *lt_csv_next(LtCsvReader *reader, struct lt_block *block, GError **error)
 {
 	struct lt_row *row = &reader->row;
 	if (G_UNLIKELY(!reader->in_block)) {
-		lt_csv_map(&reader->map, reader->layout, block->text);
-		reader->is_plain = !reader->map.has_quotes && !reader->layout->quotes_text;
-		reader->in_block = true;
+		lt_csv_map(&reader->own_map, reader->layout, block->text);
+		lt_csv_borrow_map(reader, &reader->own_map);
 	}
 	while (block->text.length > 0) {
 		struct lt_text record;
@@ -272,7 +276,8 @@ GArray *lt_csv_next_names(LtCsvReader *reader, struct lt_block *block)
 {
 	struct lt_text record;
 	struct lt_block counted = *block;
-	lt_csv_map(&reader->map, reader->layout, block->text);
+	lt_csv_map(&reader->own_map, reader->layout, block->text);
+	reader->map = reader->own_map;
 	if (block->text.length == 0 || take_record(reader, &counted, &record, false))
 		return NULL;
 	reader->room = MIN(reader->count, LT_MAX_COLUMNS + 1);

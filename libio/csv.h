@@ -2,7 +2,7 @@
 #ifndef LT_CSV_H
 #define LT_CSV_H
 
-#include "libio/layout.h"
+#include "libio/csv-marks.h"
 
 typedef struct lt_csv_reader LtCsvReader;
 
@@ -18,7 +18,7 @@ const struct lt_row *lt_csv_next(LtCsvReader *reader, struct lt_block *block, GE
 /* Takes one record as an array of struct lt_text that borrow from the reader; NULL if it is malformed. */
 GArray *lt_csv_next_names(LtCsvReader *reader, struct lt_block *block);
 
-/* The length of the whole records at the start of the text. */
-size_t lt_csv_whole_records(const struct lt_layout *layout, struct lt_text text);
+/* Spares the reader the mapping of its next block, which is the start of this map's text. */
+void lt_csv_borrow_map(LtCsvReader *reader, const struct lt_csv_map *map);
 
 #endif

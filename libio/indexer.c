@@ -70,7 +70,7 @@ static inline struct meaning *recall(const struct memo *memo, uint64_t hash)
 
 G_GNUC_NO_INLINE static void remember(struct memo *memo, const struct meaning *meaning)
 {
-	if (32 * memo->used >= memo->size && memo->size < LARGEST_MEMO) {
+	if (8 * memo->used >= memo->size && memo->size < LARGEST_MEMO) {
 		struct memo larger = { g_new0(struct meaning, 4 * memo->size), 4 * memo->size, memo->used };
 		for (size_t i = 0; i < memo->size; i++)
 			if (memo->slots[i].text_hash)

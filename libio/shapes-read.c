@@ -263,6 +263,15 @@ static enum key first_seen(const struct reader *reader, enum key usual, enum key
 	                                  : usual;
 }
 
+/* Most classes are, and such a word is canonical as it stands. */
+static bool is_small_letters(struct lt_text text)
+{
+	bool all = true;
+	for (size_t i = 0; i < text.length; i++)
+		all &= text.at[i] >= 'a' && text.at[i] <= 'z';
+	return all;
+}
+
 /* Leaves the class in shapes->name. */
 static bool read_class(const struct reader *reader, enum key key)
 {
@@ -273,6 +282,11 @@ static bool read_class(const struct reader *reader, enum key key)
 	        (token->type != LT_JSON_PRIMITIVE || lt_is_not_finite(lt_token_text(reader->text, token)))))
 		return reject(reader, key, "a word or a finite number");
 	struct lt_text text = lt_token_text(reader->text, token);
+	if (is_small_letters(text)) {
+		shapes->name->len = 0;
+		lt_append(shapes->name, text);
+		return true;
+	}
 	if (memchr(text.at, '\\', text.length)) {
 		shapes->escaped->len = 0;
 		lt_json_unescape(shapes->escaped, text);
@@ -413,7 +427,10 @@ static void forget(LtShapes *shapes)
 
 static bool read_tokens(LtShapes *shapes, struct lt_text text, const struct lt_token *array)
 {
-	struct reader reader = { .shapes = shapes, .text = text };
+	struct reader reader; /* find_members sets the rest */
+	reader.shapes = shapes;
+	reader.text = text;
+	reader.object = NULL;
 	/* Potato wraps the steps of a trace in an object. */
 	bool wrapped = array->type == LT_JSON_OBJECT;
 	if (wrapped) {

@@ -20,6 +20,7 @@ struct lt_table {
 struct slot {
 	GString *bytes, *out, *packed;
 	struct lt_block block;
+	struct lt_csv_map map; /* of the bytes, unless its text is empty */
 	struct lt_piece piece;
 };
 
@@ -119,14 +120,15 @@ static bool fill_slot(void *data, size_t turn, GError **error)
 	LtTable *table = pass->table;
 	const struct lt_layout *layout = &table->layout;
 	GString *bytes = pass->slots[turn].bytes;
-	bytes->len = 0;
+	bytes->len = pass->slots[turn].map.text.length = 0;
 	lt_append(bytes, lt_text_in(table->pending));
 	size_t whole = 0;
 	while (whole == 0 && !table->ended) {
 		if (!read_more(table, bytes, error))
 			return false;
-		whole = layout->format == LT_JSONL ? lt_whole_lines(lt_text_in(bytes), layout->newline)
-		                                   : lt_csv_whole_records(layout, lt_text_in(bytes));
+		whole = layout->format == LT_JSONL
+		    ? lt_whole_lines(lt_text_in(bytes), layout->newline)
+		    : lt_csv_whole_records(&pass->slots[turn].map, layout, lt_text_in(bytes));
 	}
 	struct lt_text text = { bytes->str, table->ended ? bytes->len : whole };
 	table->pending->len = 0;
@@ -155,6 +157,8 @@ static bool work_on_slot(void *data, size_t turn, size_t thread, GError **error)
 	out.len = 0;
 	LtCsvReader *csv = pass->csv[thread];
 	LtJsonlReader *jsonl = pass->jsonl[thread];
+	if (slot->map.text.length > 0)
+		lt_csv_borrow_map(csv, &slot->map);
 	const struct lt_row *row;
 	while ((row = csv ? lt_csv_next(csv, &block, error) : lt_jsonl_next(jsonl, &block, error)) &&
 	    visitor->visit(visitor->data, thread, row, &out, error))
@@ -224,6 +228,7 @@ bool lt_table_read(LtTable *table, const struct lt_visitor *visitor, GError **er
 		g_string_free(slots[i].bytes, TRUE);
 		g_string_free(slots[i].out, TRUE);
 		g_string_free(slots[i].packed, TRUE);
+		g_free(slots[i].map.words);
 	}
 	lt_naming_note(table->reading->naming, table->layout.columns);
 	return ok && lt_check_required(&table->layout, 1, error);

@@ -96,6 +96,7 @@ static void test_random_records(void)
 	const struct lt_layout layout = {
 		.file = "rows", .separator = ',', .newline = '\n', .columns = columns, .header = header
 	};
+	struct lt_csv_map map = { 0 };
 	for (int round = 0; round < 5000; round++) {
 		g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(gsize));
 		g_autoptr(GString) text = random_records(random, ends);
@@ -103,7 +104,7 @@ static void test_random_records(void)
 		for (guint i = 0; i < ends->len && g_array_index(ends, gsize, i) <= cut; i++)
 			whole = g_array_index(ends, gsize, i);
 		g_assert_cmpuint(
-		    lt_csv_whole_records(&layout, (struct lt_text){ text->str, cut }), ==, whole);
+		    lt_csv_whole_records(&map, &layout, (struct lt_text){ text->str, cut }), ==, whole);
 
 		g_string_truncate(text, text->len - below(random, 2));
 		g_autoptr(GString) ours = by_us(&layout, lt_text_in(text)), theirs = by_libcsv(text);
@@ -115,6 +116,7 @@ static void test_random_records(void)
 		g_string_append(text, ONE_OF(random, faults));
 		g_assert_null(by_us(&layout, lt_text_in(text)));
 	}
+	g_free(map.words);
 }
 
 int main(int argc, char **argv)

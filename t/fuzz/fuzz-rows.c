@@ -92,16 +92,20 @@ static void check_cut(struct lt_text text)
 	if (!lt_find_layout(&layout, &rows, LT_ITEMS, &(struct lt_naming){ 0 }, NULL) ||
 	    layout.format == LT_JSONL)
 		return;
+	struct lt_csv_map map = { 0 };
 	struct lt_text first = { rows.text.at,
-		lt_csv_whole_records(&layout, (struct lt_text){ rows.text.at, rows.text.length / 2 }) };
+		lt_csv_whole_records(&map, &layout, (struct lt_text){ rows.text.at, rows.text.length / 2 }) };
 	struct lt_block second = { lt_text_after(rows.text, first.length),
 		rows.line + lt_count_byte(first, layout.newline) };
 	g_autoptr(LtCsvReader) reader = lt_csv_reader_new(&layout);
 	bool ok = list_rows(whole, reader, rows);
+	if (map.text.length > 0)
+		lt_csv_borrow_map(reader, &map);
 	g_assert_true(ok ==
 	    (list_rows(halves, reader, (struct lt_block){ first, rows.line }) &&
 	        list_rows(halves, reader, second)));
 	g_assert_cmpstr(halves->str, ==, whole->str);
+	g_free(map.words);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,13 +1,14 @@
-#include "cmd/core/people.h"
-#include "cmd/core/scan.h"
+#include "cmd/core/export.h"
 #include "cmd/study/study.h"
 #include "libio/index-file.h"
 
 int main(int argc, char **argv)
 {
 	g_autofree char *by = NULL;
+	gboolean manifest = FALSE;
 	const GOptionEntry own[] = {
 		LT_OPTION("by", 0, &by, "Record each item's group in this column", "FIELD"),
+		LT_FLAG("manifest", &manifest, "List the inputs as shards, for lt-export --manifest"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const struct lt_program program = {
@@ -24,6 +25,10 @@ int main(int argc, char **argv)
 		lt_study_open(options, lt_config_read(options->config), LT_LOG_WRITE);
 		return 0;
 	}
+	if (manifest && by)
+		lt_die("--by cannot go with --manifest: an export needs no groups");
+	if (manifest)
+		lt_allow_rescan(options);
 	LtOutput *output = lt_begin_output(options->output);
 	if (lt_output_is_terminal(output))
 		lt_die("an index is not for a terminal; give -o FILE");
@@ -31,9 +36,13 @@ int main(int argc, char **argv)
 	g_autoptr(LtResponses) responses = lt_load_responses(options, options->label_files);
 	g_autoptr(LtKeymap) labelled = lt_responses_keys(responses);
 	g_autoptr(LtIndex) index = lt_index_new(options->schemes, lt_text_option("by", by));
-	struct lt_scan scan = { .options = options, .keep = labelled };
+	struct lt_scan scan = {
+		.options = options, .keep = labelled, .visit = lt_look_for_fields, .takes_indexes = true
+	};
 	lt_scan(&scan, index);
 	lt_scan_clear(&scan);
+	if (manifest)
+		lt_reduce_to_manifest(options, index, responses);
 	LT_TRY(lt_index_store(index, output, &error));
 	lt_end_output(output);
 	return 0;

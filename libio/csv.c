@@ -118,7 +118,7 @@ G_GNUC_NO_INLINE static const char *untie(LtCsvReader *reader, struct lt_text *c
 	size_t earlier = reader->decoded->len;
 	const char *end = cell->at + cell->length, *quote = undouble(reader, cell->at + 1, end);
 	if (quote == end)
-		return "a quoted cell is never closed";
+		return "a quoted cell is never closed; add the closing quote, or remove the opening one";
 	*cell = lt_text_after(lt_text_in(reader->decoded), earlier);
 	if (quote + 1 == end)
 		return NULL;
@@ -228,7 +228,7 @@ static const char *quoting_advice(const struct lt_layout *layout, struct lt_text
 static void refuse_width(const LtCsvReader *reader, struct lt_text record, GError **error)
 {
 	const char *cause = reader->count < reader->room
-	    ? "the row may be cut short, or not be part of the table"
+	    ? "complete the row if it was cut short, or delete it if it is not part of the table"
 	    : reader->count == reader->room + 1
 	    ? "a cell that holds the separator must be in quotes, and a column of row names needs a name (in R, add row.names = FALSE)"
 	    : "a cell that holds the separator must be in quotes";

@@ -127,8 +127,9 @@ static inline void append(LtIndexer *indexer, size_t partition, struct lt_entry 
 
 void lt_indexer_append(LtIndexer *indexer, size_t partition, const struct lt_entry *entry)
 {
-	append(indexer, partition,
-	    (struct lt_entry){ entry->hash, entry->confidence, entry->label, entry->tag });
+	if (indexer->entries)
+		append(indexer, partition,
+		    (struct lt_entry){ entry->hash, entry->confidence, entry->label, entry->tag });
 }
 
 static inline struct stream_state *state_of(LtIndexer *indexer, struct lt_stream *stream)
@@ -296,6 +297,9 @@ G_GNUC_NO_INLINE static bool reject_confidence(const struct lt_row *row, GError 
 		advice = "if these are log-probabilities, take their exp";
 	else if (number > 1)
 		advice = "rescale or clip the column";
+	else if (lt_same_name(text, lt_text_of("high")) || lt_same_name(text, lt_text_of("medium")) ||
+	    lt_same_name(text, lt_text_of("low")))
+		advice = "replace each grade with a number, such as 0.9, 0.6 and 0.3";
 	return lt_row_reject(row, LT_CONFIDENCE, "a number from 0 to 1", advice, error);
 }
 
@@ -402,7 +406,7 @@ LT_FLATTEN bool lt_indexer_add(
 	    (indexer->ids_only && lt_is_below_one(digits)) || lt_parse_number(digits, &confidence);
 	struct lt_text id = lt_row_text(row, LT_ID);
 	if (id.length == 0)
-		return lt_row_reject(row, LT_ID, "an id", NULL, error);
+		return lt_row_lacks_id(row, error);
 	const struct lt_key key = lt_key_of(id);
 	prediction->key.hash = key.hash;
 	prediction->key.spare = key.spare;

@@ -11,8 +11,13 @@ struct lt_design {
 	bool uncertain;       /* half of the size goes to the last tier's least confident items */
 	/* NULL, or for a design with no top-ups, an array of distinct struct lt_key that holds all its draws.
 	 */
-	const GArray *shortlist;
+	const GArray *candidates;
 };
+
+static inline bool lt_tops_up(const struct lt_design *design)
+{
+	return design->uncertain || design->min_per_group;
+}
 
 struct lt_pick {
 	struct lt_key key;

@@ -115,41 +115,67 @@ static void clear_drawn(void *item)
 	g_ptr_array_unref(((struct lt_drawn *)item)->rows);
 }
 
-GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_design *design)
+/* With the rows that a scan for this design caught, which may be NULL, the index need not be gone through. */
+static GArray *pick_sample(const struct lt_options *options, const LtIndex *index,
+    const struct lt_design *design, GHashTable *rows_of)
 {
-	const struct lt_options *options = scan->options;
-	bool tops_up = design->uncertain || design->min_per_group;
-	g_autoptr(GHashTable) rows_of =
-	    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lt_lowest_free);
-	struct catching catching = { .design = design,
-		.order = lt_draw_order(design->seed),
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.rows_of = rows_of };
-	if (tops_up)
-		lt_allow_rescan(options);
-	index->ids_only = !tops_up;
-	scan->visit = catch_row;
-	scan->data = &catching;
-	lt_scan(scan, index);
-
 	GArray *drawn = g_array_new(FALSE, FALSE, sizeof(struct lt_drawn));
 	g_array_set_clear_func(drawn, clear_drawn);
 	if (options->scheme->name)
 		lt_only_schema(options, index, options->scheme);
 	g_autoptr(GPtrArray) schemas = lt_schemas_of(index, options->scheme);
 	for (guint i = 0; i < schemas->len; i++) {
-		g_autoptr(GArray) first = tops_up ? NULL : caught_keys(index, schemas->pdata[i], rows_of);
+		g_autoptr(GArray) first = rows_of ? caught_keys(index, schemas->pdata[i], rows_of) : NULL;
 		struct lt_design informed = *design;
-		informed.shortlist = first;
+		informed.candidates = first;
 		pick_from_schema(drawn, options, index, schemas->pdata[i], &informed);
 	}
-	if (tops_up) {
-		g_autoptr(LtKeymap) wanted = keys_of(drawn, NULL);
-		catching.wanted = wanted;
-		g_hash_table_remove_all(rows_of);
-		lt_rescan(scan, index);
-	}
-	attach_rows(drawn, index, rows_of);
+	return drawn;
+}
+
+GArray *lt_pick_sample(const struct lt_options *options, const LtIndex *index, const struct lt_design *design)
+{
+	return pick_sample(options, index, design, NULL);
+}
+
+static GHashTable *no_rows(void)
+{
+	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lt_lowest_free);
+}
+
+void lt_fetch_rows(struct lt_scan *scan, LtIndex *index, GArray *drawn)
+{
+	g_autoptr(GHashTable) rows_of = no_rows();
+	g_autoptr(LtKeymap) wanted = keys_of(drawn, NULL);
+	struct catching catching = {
+		.wanted = wanted, .lock = PTHREAD_MUTEX_INITIALIZER, .rows_of = rows_of
+	};
+	scan->visit = catch_row;
+	scan->data = &catching;
+	(index->streams->len ? lt_rescan : lt_scan)(scan, index);
 	scan->data = NULL;
+	attach_rows(drawn, index, rows_of);
+}
+
+GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_design *design)
+{
+	bool tops_up = lt_tops_up(design);
+	g_autoptr(GHashTable) rows_of = no_rows();
+	struct catching catching = { .design = design,
+		.order = lt_draw_order(design->seed),
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.rows_of = rows_of };
+	if (tops_up)
+		lt_allow_rescan(scan->options);
+	scan->visit = catch_row;
+	scan->data = &catching;
+	lt_scan(scan, index);
+	scan->data = NULL;
+
+	GArray *drawn = pick_sample(scan->options, index, design, tops_up ? NULL : rows_of);
+	if (tops_up)
+		lt_fetch_rows(scan, index, drawn);
+	else
+		attach_rows(drawn, index, rows_of);
 	return drawn;
 }

@@ -9,7 +9,8 @@ struct lt_scan {
 	struct lt_options *options;
 	bool bare_items;      /* rows need no label */
 	bool tally_only;      /* makes no entries, and so finds no duplicate ids */
-	bool needs_rows;      /* refuses a stored index, as any scan with a visit does */
+	bool needs_rows;      /* refuses a stored index, as a scan with a visit does */
+	bool takes_indexes;   /* even though it has a visit */
 	const LtKeymap *keep; /* the items whose rows the index keeps whole; may be NULL */
 
 	/* All of these may be NULL. */
@@ -25,6 +26,7 @@ struct lt_scan {
 	bool visits_other_schemas; /* then it gets their rows too, with only a key and a part */
 	void *data;
 	LtOutput *output;
+	const char *misfit; /* the complaint about a source or schema that an index with streams lacks */
 
 	/* What the scan found. Release it with lt_scan_clear. */
 	enum lt_format format; /* of the first file */

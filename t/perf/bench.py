@@ -115,11 +115,12 @@ def misses(job: Job, corpus: Corpus, rows: int, to_peer: float, to_igzip: float,
 def table_line(job: Job, corpus: Corpus, rows: int, contenders: dict[str, Contender], inflating: float | None) -> str:
     ours = contenders["Ours"]
     to_peer = max((round(ours.seconds / contenders[peer].seconds, 2) for peer in job.peers), default=0)
-    to_igzip = round(ours.seconds / inflating, 2) if inflating and job.reads != "stored_index" else inf
+    to_igzip = round(ours.seconds / inflating, 2) if inflating and job.reads == "predictions" else inf
+    way = corpus.ending + " pipe" * corpus.piped + " 1cpu" * corpus.one_core
     return LINE.format(
         job.name,
         corpus.style.name,
-        "index" if job.reads == "stored_index" else corpus.ending + " pipe" * corpus.piped + " 1cpu" * corpus.one_core,
+        way if job.reads == "predictions" else job.reads.removeprefix("stored_"),
         f"{rows / 1e6:g}M" if rows >= 1e6 else f"{rows / 1e3:g}k",
         *[str(contenders[name]) if name in contenders else "-" for name in ("Ours", *PEERS)],
         f"{to_peer:.2f}" if job.peers else "-",

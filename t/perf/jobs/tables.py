@@ -1,4 +1,4 @@
-"""Other programs that pass over a whole corpus. Their peers' hashes and fits are not ours, so only rows are counted."""
+"""The other programs of the main job. Their peers' hashes and fits are not ours, so only rows are counted."""
 
 from pathlib import Path
 
@@ -44,4 +44,5 @@ JOBS = [
     Job("scan", lambda corpus: ["lt-scan"], "index", {"Polars": scan}),
     Job("split", lambda corpus: ["lt-split"], "{}", {"Polars": split}, lines),
     Job("calibrate", lambda corpus: ["lt-calibrate", "--apply", *corpus.joining], "{}", {"Polars": calibrate}, lines),
+    Job("report", lambda corpus: ["lt-cert-report", "--format", "html"], "html", reads="result"),
 ]

@@ -59,10 +59,12 @@ double lt_fewest_for_all(const struct lt_trial *trial, double level)
  * taken, so that a sample too small for any still gets a projection. */
 static size_t testable_classes(const struct lt_trial *trial, const struct class_size *sizes, double level)
 {
-	size_t count = 1;
+	/* After a pilot, labels have had a say in the number of draws. */
+	const struct lt_staging *staging = &trial->contract->staging;
+	size_t count = 1, draws = staging->pilot ? staging->planned : trial->cert;
 	for (; count < trial->corpus->classes; count++) {
 		double share = (double)sizes[count].items / (double)trial->corpus->items;
-		double expected = trial->unequal ? (double)sizes[count].drawn : share * (double)trial->cert;
+		double expected = trial->unequal ? (double)sizes[count].drawn : share * (double)draws;
 		if (!(expected >= lt_fewest_for_all(trial, level / (double)(count + 1))))
 			break;
 	}
@@ -156,6 +158,13 @@ void lt_count_item(
 		set->last_error = item->draw;
 }
 
+void lt_count_scout(
+    const struct lt_trial *trial, struct lt_set *first, const struct lt_checked *item, size_t tier)
+{
+	if (item->use == LT_CERT && trial->scouts > 0 && item->draw <= trial->scouts)
+		add_count(&first->new_scouts, (struct lt_count){ 1, item->wrong[tier] });
+}
+
 /* The strictest set that holds this confidence, or the lane's count if none does. */
 static size_t first_holding(const struct lt_lane *lane, double confidence)
 {
@@ -189,8 +198,10 @@ static void count_party(const struct lt_trial *trial, size_t party)
 			continue;
 		struct lt_lane *lane = &verdict->lanes[l];
 		size_t s = first_holding(lane, item->answers[trial->tier].confidence);
-		if (s < lane->count)
-			lt_count_item(trial, &lt_party_sets(lane, party)[s], item, trial->tier);
+		if (s == lane->count)
+			continue;
+		lt_count_item(trial, &lt_party_sets(lane, party)[s], item, trial->tier);
+		lt_count_scout(trial, &lt_party_sets(lane, party)[s], item, trial->tier);
 	}
 	for (size_t l = trial->first_lane; l < verdict->lane_count; l++) {
 		const struct lt_lane *lane = &verdict->lanes[l];

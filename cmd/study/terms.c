@@ -95,8 +95,7 @@ json_t *lt_label_marks(const LtJoin *join, const struct lt_docket *docket, size_
 {
 	const LtPeople *people = join->people;
 	GHashTable *groups = lt_groups_for(join->options, lt_docket_at(docket, 0));
-	bool uses_dev = lt_uses_dev(docket, people),
-	     compares_people = docket->kind == LT_NO_WORSE_THAN_HUMAN || docket->kind == LT_DISTRIBUTIONAL;
+	bool uses_dev = lt_uses_dev(docket, people), compares_people = lt_compares_people(docket->kind);
 	uint64_t items = people->lost, cert = people->lost, dev = 0;
 	for (guint i = 0; i < people->items->len; i++) {
 		const struct lt_item *item = lt_people_item(people, i);
@@ -151,7 +150,7 @@ static bool was_tested(
 {
 	const json_t *curve = json_object_get(json_object_get(result, "metrics"), "curve");
 	const struct lt_class *known = lt_cascade_class(cascade, tier, entry->label);
-	/* A pooled cascade's curve bears its last source's thresholds, and no other's is lower. */
+	/* A pooled cascade's curve bears its leading source's thresholds, and no other's is lower. */
 	bool is_joint = lt_member_is(result, "method", lt_method_names[LT_POOLED]);
 	LT_EACH (set, curve) {
 		const char *of_class = json_string_value(json_object_get(set, "class"));

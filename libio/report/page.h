@@ -10,8 +10,7 @@ enum lt_block_kind {
 	LT_HEADING,
 	LT_PARAGRAPH,
 	LT_BULLETS,  /* a cell each */
-	LT_VERDICTS, /* a tone, a badge, a question, figures and the answer each; plain formats give the last
-	              */
+	LT_VERDICTS, /* a tone, a badge, a question and the answer each; plain formats give the last */
 	LT_FACTS,    /* a name and a value each */
 	LT_DIGESTS,  /* facts whose values are to be compared, not read */
 	LT_TABLE,    /* a header, then rows */
@@ -75,10 +74,6 @@ char *lt_estimate_words(const json_t *estimate);
 char *lt_lane_words(const json_t *set);
 const char *lt_estimand_words(const json_t *result);
 
-/* A new string that lists the intervals for a result's estimand; NULL if it has none, or too many for a
- * sentence. */
-char *lt_few_estimates(const json_t *result);
-
 /* Whether a result makes a claim that may fail, and does not only measure. */
 bool lt_result_is_test(const json_t *result);
 
@@ -104,6 +99,9 @@ bool lt_same_lane(const json_t *a, const json_t *b);
 size_t lt_lane_end(const json_t *curve, size_t start);
 const char *lt_set_outcome(const json_t *set);
 
+/* Whether a cascade's sources were tested together, so that its curve and its bound are of them all. */
+bool lt_is_joint(const json_t *result);
+
 /* `sets` are those of the result's rule, passed or failed. */
 void lt_add_risk_plots(GPtrArray *page, const json_t *result, const json_t *sets);
 
@@ -115,7 +113,7 @@ void lt_add_inputs(GPtrArray *page, const json_t *results);
 /* What a log and a study add. Each adds nothing for results that have neither. */
 void lt_study_facts(struct lt_page_block *facts, const json_t *result);
 void lt_add_history(GPtrArray *page, const json_t *result);
-void lt_study_steps(struct lt_page_block *steps, const json_t *study);
+void lt_study_steps(struct lt_page_block *steps, const json_t *next);
 void lt_study_assumptions(struct lt_page_block *assumptions, const json_t *results);
 
 #endif

@@ -4,10 +4,10 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 PREFIX ?= /usr/local
 
-BUILD_PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libcsv-dev libjsmn-dev libxxhash-dev \
+BUILD_PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjansson-dev libxxhash-dev \
 	zlib1g-dev libisal-dev libgsl-dev libyaml-dev nettle-dev libgeos-dev gzip util-linux
 PACKAGES := $(BUILD_PACKAGES) time bats perl jq clang-format clang-tidy shellcheck mandoc dash clang \
-	libclang-rt-dev dpkg-dev original-awk chromium parallel
+	libclang-rt-dev dpkg-dev original-awk chromium parallel libcsv-dev mypy
 # Beside goals that only build, setup leaves out the tools for tests and lint.
 GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),setup)
 NEEDED := $(if $(filter-out all demo install deb,$(GOALS)),$(PACKAGES),$(BUILD_PACKAGES) \
@@ -21,15 +21,17 @@ once = $(eval $1 := $2)$($1)
 LIBRARIES = glib-2.0 jansson geos zlib gsl yaml-0.1 nettle $(if $(filter isal,$(ENGINE)),libisal)
 ENGINE ?= $(call once,ENGINE,$(shell pkg-config --exists libisal && echo isal || echo zlib))
 LIBRARY_FLAGS = $(call once,LIBRARY_FLAGS,$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))
-LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm)
+LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(shell pkg-config --libs $(LIBRARIES)) -lm)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wundef -Wvla
 # Fused multiply-adds would make results depend on the processor.
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -ffp-contract=off -I. -DLT_VERSION='"$(VERSION)"' $(LIBRARY_FLAGS) \
 	$(if $(filter isal,$(ENGINE)),-DLT_ISAL)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS)
+# Loading two members of a struct as one vector stalls if they were just stored apart, as a row's are.
+TUNING := -fno-tree-slp-vectorize
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(TUNING) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LDLIBS) $(LIBRARY_LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 ARCHIVES := $(BUILD)/libcore.a $(BUILD)/libio.a $(BUILD)/libstat.a
@@ -99,6 +101,8 @@ lint: $(ALL_C:%=tidy/%) | $(AFTER_SETUP)
 	clang-format --dry-run -Werror $(ALL_C) $(HEADERS)
 	shellcheck $(SCRIPTS)
 	mandoc -Tlint -Wwarning man/*.[157]
+	cd t/perf && mypy --cache-dir=/dev/null --no-site-packages --ignore-missing-imports --explicit-package-bases \
+		--disallow-untyped-defs .
 
 tidy/libio/gzip-zlib.c: ENGINE := zlib
 tidy/%: FORCE | $(AFTER_SETUP)
@@ -140,6 +144,8 @@ $(BUILD)/bin/lt-study: cmd/lt-study.sh Makefile
 	@sed 's/@VERSION@/$(VERSION)/' $< >$@
 	@chmod +x $@
 
+# The reference for our reader.
+$(BUILD)/t/test-csv: LDLIBS += -lcsv
 $(BUILD)/t/test-%: $(BUILD)/obj/t/test-%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK)

@@ -2,11 +2,9 @@
 
 #include <sys/mman.h>
 
-enum {
-	PAGE_BYTES = 4096,
-	SLAB_BLOCKS = 256,
-	SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * SLAB_BLOCKS
-};
+#include "libio/pipeline.h"
+
+enum { SLAB_BLOCKS = 256, SLAB_BYTES = sizeof(struct lt_entry) * LT_BLOCK_ENTRIES * SLAB_BLOCKS };
 
 /* The coarse bits of a quiet NaN, with room for a kind. */
 static const uint32_t not_a_number = 0x7FC00000 >> 1, kind_mask = 15;
@@ -28,6 +26,7 @@ void lt_tally_add(struct lt_tally *sum, const struct lt_tally *more)
 	sum->outside += more->outside;
 	sum->digest[0] += more->digest[0];
 	sum->digest[1] += more->digest[1];
+	sum->keys += more->keys;
 	sum->kinds |= more->kinds;
 	sum->min = fmin(sum->min, more->min);
 	sum->max = fmax(sum->max, more->max);
@@ -53,6 +52,11 @@ static void free_stream(void *data)
 	g_free(stream);
 }
 
+static void free_slab(void *pages)
+{
+	(void)munmap(pages, SLAB_BYTES);
+}
+
 LtIndex *lt_index_new(GPtrArray *schemes, const char *by)
 {
 	LtIndex *index = g_new(LtIndex, 1);
@@ -67,15 +71,25 @@ LtIndex *lt_index_new(GPtrArray *schemes, const char *by)
 		.strings = g_string_chunk_new(16 << 10),
 		.stream_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.part_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.slabs = g_ptr_array_new_with_free_func(g_aligned_free),
+		.slabs = g_ptr_array_new_with_free_func(free_slab),
 	};
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
 		index->partitions[p].blocks = g_array_new(FALSE, FALSE, sizeof(struct lt_entry_block));
 	return index;
 }
 
+/* Giving the pages back takes a tenth as long as the scan, unless threads share it. */
+static void release_slabs(void *data, size_t thread)
+{
+	const LtIndex *index = data;
+	for (size_t i = thread; i < index->slabs->len; i += index->threads)
+		(void)madvise(index->slabs->pdata[i], SLAB_BYTES, MADV_DONTNEED);
+}
+
 void lt_index_free(LtIndex *index)
 {
+	if (index->threads > 1)
+		lt_in_parallel(index->threads, release_slabs, index);
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
 		g_array_unref(index->partitions[p].blocks);
 	g_clear_pointer(&index->mapping, g_mapped_file_unref);
@@ -121,12 +135,13 @@ static struct lt_stream *stream_for(
 	if (stream || index->streams->len == LT_MAX_STREAMS)
 		return stream;
 	stream = g_new(struct lt_stream, 1);
-	*stream = (struct lt_stream){ .schema = save(index, schema),
-		.source = save(index, source),
-		.code = index->streams->len,
-		.classes = g_ptr_array_new_with_free_func(g_free),
-		.class_of = g_hash_table_new(g_str_hash, g_str_equal),
-		.tally = LT_NO_ROWS };
+	*stream =
+	    (struct lt_stream){ .schema = g_string_chunk_insert_const(index->strings, save(index, schema)),
+		    .source = save(index, source),
+		    .code = index->streams->len,
+		    .classes = g_ptr_array_new_with_free_func(g_free),
+		    .class_of = g_hash_table_new(g_str_hash, g_str_equal),
+		    .tally = LT_NO_ROWS };
 	stream->scheme = scheme_for(index->schemes, stream->schema);
 	g_ptr_array_add(index->streams, stream);
 	g_hash_table_insert(index->stream_of, g_strdup(name), stream);
@@ -200,24 +215,25 @@ struct lt_class lt_index_class(LtIndex *index, struct lt_stream *stream, const s
 	return copy;
 }
 
-struct lt_entry *lt_index_block(LtIndex *index)
+struct lt_entry *lt_index_block(LtIndex *index, struct lt_slab *slab)
 {
-	pthread_mutex_lock(&index->lock);
-	if (index->blocks_left == 0) {
-		void *slab = g_aligned_alloc(1, SLAB_BYTES, PAGE_BYTES);
+	if (slab->blocks_left > 0)
+		return slab->entries + --slab->blocks_left * LT_BLOCK_ENTRIES;
+	/* From a thread's second slab on, one call takes the place of a fault for each page. Huge pages would
+	 * be quicker still on a busy machine, but a virtual machine that has been idle takes far longer to
+	 * find them. */
+	void *pages = mmap(NULL, SLAB_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (pages == MAP_FAILED)
+		g_error("out of memory for the index");
 #ifdef MADV_POPULATE_WRITE
-		/* One call instead of a fault for each page. Huge pages would be quicker still on a busy
-		 * machine, but a virtual machine that has been idle takes far longer to find them. */
-		if (index->slabs->len > 0)
-			(void)madvise(slab, SLAB_BYTES, MADV_POPULATE_WRITE);
+	if (slab->entries)
+		(void)madvise(pages, SLAB_BYTES, MADV_POPULATE_WRITE);
 #endif
-		g_ptr_array_add(index->slabs, slab);
-		index->blocks_left = SLAB_BLOCKS;
-	}
-	struct lt_entry *slab = index->slabs->pdata[index->slabs->len - 1];
-	struct lt_entry *block = slab + --index->blocks_left * LT_BLOCK_ENTRIES;
+	pthread_mutex_lock(&index->lock);
+	g_ptr_array_add(index->slabs, pages);
 	pthread_mutex_unlock(&index->lock);
-	return block;
+	*slab = (struct lt_slab){ pages, SLAB_BLOCKS - 1 };
+	return slab->entries + slab->blocks_left * LT_BLOCK_ENTRIES;
 }
 
 void lt_index_keep(LtIndex *index, struct lt_kept kept)

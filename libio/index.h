@@ -49,6 +49,7 @@ struct lt_tally {
 	uint64_t rows, with_confidence;
 	uint64_t outside; /* answers that are not among the scheme's labels */
 	uint64_t digest[2];
+	uint64_t keys;   /* a sum that tells whether two streams have the same ids; it is not stored */
 	unsigned kinds;  /* a bit for each enum lt_label_kind */
 	double min, max; /* of the labels that are numbers; NaN if none is */
 };
@@ -66,8 +67,8 @@ bool lt_keep_earlier(struct lt_place *place, struct lt_place other);
 
 /* The rows of one source for one schema. */
 struct lt_stream {
-	const char *schema, *source;
-	const LtScheme *scheme; /* NULL if this schema is passed over */
+	const char *schema, *source; /* equal schemas are one string */
+	const LtScheme *scheme;      /* NULL if this schema is passed over */
 	uint32_t code;
 	GPtrArray *classes; /* struct lt_class, by code - 1; once finished, in the order of their texts */
 	GHashTable *class_of;
@@ -76,6 +77,7 @@ struct lt_stream {
 	bool respelled;          /* some class is written in two ways */
 	_Atomic bool has_fields; /* some row fills one; known only to a scan that looks */
 	struct lt_tally tally;
+	_Atomic size_t second_rows; /* of items that an earlier source has too; unknown in a mapped index */
 	struct lt_place first[LT_LABEL_KINDS]; /* for messages; [] has none, and broken JSON is a structure */
 };
 
@@ -109,6 +111,7 @@ typedef struct lt_index {
 	GPtrArray *schemes; /* LtScheme: the schemas to read */
 	const char *by;     /* the column that groups are from, or NULL */
 	bool keeps_fields;  /* if not, a kept row is {}, and only its label is known */
+	bool ids_only;      /* rows are checked in full, but no confidence or digest can be read from it */
 	json_t *about;      /* owned, or NULL: whatever its maker wants stored with it */
 	/* Once finished, these are sorted by their names, whatever order the rows came in. */
 	GPtrArray *streams, *parts;
@@ -119,7 +122,7 @@ typedef struct lt_index {
 	GStringChunk *strings;
 	GHashTable *stream_of, *part_of;
 	GPtrArray *slabs;
-	size_t blocks_left;   /* in the last slab */
+	size_t threads;       /* that finished it */
 	GMappedFile *mapping; /* if not NULL, the blocks lie in it, and cannot be written to */
 } LtIndex;
 
@@ -128,13 +131,21 @@ LtIndex *lt_index_new(GPtrArray *schemes, const char *by);
 void lt_index_free(LtIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtIndex, lt_index_free)
 
-/* These three take the lock, and make what they do not find. An empty schema or source is the default one.
+/* These two take the lock, and make what they do not find. An empty schema or source is the default one.
  * lt_index_part gives NULL past the limits, and lt_index_class a code of 0 in a stream that has overflowed.
  */
 struct lt_part *lt_index_part(
     LtIndex *index, struct lt_text schema, struct lt_text source, struct lt_text group);
 struct lt_class lt_index_class(LtIndex *index, struct lt_stream *stream, const struct lt_class *wanted);
-struct lt_entry *lt_index_block(LtIndex *index);
+
+/* One thread's supply of blocks. Start it zeroed. */
+struct lt_slab {
+	struct lt_entry *entries;
+	size_t blocks_left;
+};
+
+/* Room for LT_BLOCK_ENTRIES, which the index owns. */
+struct lt_entry *lt_index_block(LtIndex *index, struct lt_slab *slab);
 
 /* Takes the lock, and copies the strings. */
 void lt_index_keep(LtIndex *index, struct lt_kept kept);

@@ -5,7 +5,7 @@
 #include "libio/literal.h"
 #include "libio/number.h"
 
-enum { FIRST_MEMO = 64, LARGEST_MEMO = 1 << 15 };
+enum { FIRST_MEMO = 512, LARGEST_MEMO = 1 << 15, BATCH = 128 };
 
 /* What some text was last found to mean. Most rows repeat a label and a source, and so take no lock. */
 struct meaning {
@@ -32,17 +32,32 @@ struct stream_state {
 	struct lt_place first[LT_LABEL_KINDS];
 };
 
+/* A row that is yet to be tallied and put in its partition. Both wait on long chains of arithmetic, which the
+ * processor overlaps only in a short loop over many rows. */
+struct waiting {
+	struct lt_entry entry;
+	uint64_t canonical_hash;
+	uint32_t stream;
+	uint16_t spare;
+	bool outside;
+};
+
 struct lt_indexer {
 	LtIndex *index;
 	const LtKeymap *keep;
-	bool entries;
+	bool entries, ids_only;
+	bool met_shapes; /* the last label that was learnt had them */
 	struct memo parts, labels;
+	const struct lt_part *unnamed; /* of rows with no schema, source or group; NULL until one comes */
 	struct meaning unremembered;
 	GArray *streams; /* struct stream_state, by code */
 	GString *canonical, *kept_row;
 	LtShapes *shapes;
 	struct lt_digits label_with_point;
 	struct lt_entry_block open[LT_PARTITIONS];
+	struct lt_slab slab;
+	struct waiting batch[BATCH];
+	size_t batched;
 };
 
 static inline struct meaning *recall(const struct memo *memo, uint64_t hash)
@@ -53,9 +68,9 @@ static inline struct meaning *recall(const struct memo *memo, uint64_t hash)
 	return &memo->slots[slot];
 }
 
-static void remember(struct memo *memo, const struct meaning *meaning)
+G_GNUC_NO_INLINE static void remember(struct memo *memo, const struct meaning *meaning)
 {
-	if (4 * memo->used >= memo->size && memo->size < LARGEST_MEMO) {
+	if (8 * memo->used >= memo->size && memo->size < LARGEST_MEMO) {
 		struct memo larger = { g_new0(struct meaning, 4 * memo->size), 4 * memo->size, memo->used };
 		for (size_t i = 0; i < memo->size; i++)
 			if (memo->slots[i].text_hash)
@@ -75,6 +90,7 @@ LtIndexer *lt_indexer_new(LtIndex *index, const LtKeymap *keep, bool entries)
 	indexer->index = index;
 	indexer->keep = keep;
 	indexer->entries = entries;
+	indexer->ids_only = index->ids_only;
 	indexer->parts = (struct memo){ g_new0(struct meaning, FIRST_MEMO), FIRST_MEMO, 0 };
 	indexer->labels = (struct memo){ g_new0(struct meaning, FIRST_MEMO), FIRST_MEMO, 0 };
 	indexer->streams = g_array_new(FALSE, TRUE, sizeof(struct stream_state));
@@ -84,7 +100,7 @@ LtIndexer *lt_indexer_new(LtIndex *index, const LtKeymap *keep, bool entries)
 	return indexer;
 }
 
-static void hand_over(LtIndexer *indexer, size_t p)
+G_GNUC_NO_INLINE static void hand_over(LtIndexer *indexer, size_t p)
 {
 	struct lt_partition *partition = &indexer->index->partitions[p];
 	if (indexer->open[p].count == 0)
@@ -96,34 +112,13 @@ static void hand_over(LtIndexer *indexer, size_t p)
 	indexer->open[p].count = 0;
 }
 
-void lt_indexer_close(LtIndexer *indexer)
-{
-	for (size_t p = 0; p < LT_PARTITIONS; p++)
-		hand_over(indexer, p);
-	for (guint i = 0; i < indexer->streams->len; i++) {
-		const struct stream_state *state = &g_array_index(indexer->streams, struct stream_state, i);
-		if (!state->stream)
-			continue;
-		lt_tally_add(&state->stream->tally, &state->tally);
-		for (enum lt_label_kind kind = 0; kind < LT_LABEL_KINDS; kind++)
-			lt_keep_earlier(&state->stream->first[kind], state->first[kind]);
-	}
-	g_array_unref(indexer->streams);
-	g_string_free(indexer->canonical, TRUE);
-	g_string_free(indexer->kept_row, TRUE);
-	lt_shapes_free(indexer->shapes);
-	g_free(indexer->parts.slots);
-	g_free(indexer->labels.slots);
-	g_free(indexer);
-}
-
 /* Inlined, the entry goes from registers to its block. Passed through memory, it would wait on every cache
  * miss. */
 static inline void append(LtIndexer *indexer, size_t partition, struct lt_entry entry)
 {
 	struct lt_entry_block *block = &indexer->open[partition];
 	if (G_UNLIKELY(block->count == 0))
-		block->entries = lt_index_block(indexer->index);
+		block->entries = lt_index_block(indexer->index, &indexer->slab);
 	__builtin_prefetch(&block->entries[MIN(block->count + 3, LT_BLOCK_ENTRIES - 1)], 1);
 	block->entries[block->count++] = entry;
 	if (G_UNLIKELY(block->count == LT_BLOCK_ENTRIES))
@@ -147,23 +142,34 @@ static inline struct stream_state *state_of(LtIndexer *indexer, struct lt_stream
 	return state;
 }
 
-static inline uint64_t hash_text(struct lt_text text, uint64_t seed)
+/* Hashes are added up, and not chained, so that none waits for another. */
+static inline uint64_t hash_text(struct lt_text text, enum lt_role role)
 {
-	/* A seed goes through a multiplication so that the empty text, the usual one, needs no hash. */
-	seed = (seed + 1) * 0x9E3779B97F4A7C15;
-	return text.length ? XXH3_64bits_withSeed(text.at, text.length, seed) : seed;
+	return text.length ? XXH3_64bits_withSeed(text.at, text.length, role) : 0;
 }
 
-static inline struct lt_part *part_of(LtIndexer *indexer, const struct lt_row *row)
+static inline const struct lt_part *named_part(LtIndexer *indexer, const struct lt_row *row)
 {
 	struct lt_text schema = lt_row_text(row, LT_SCHEMA), source = lt_row_text(row, LT_SOURCE),
 	               group = lt_row_text(row, LT_GROUP);
-	uint64_t hash = hash_text(group, hash_text(source, hash_text(schema, 0))) | 1;
+	uint64_t hash =
+	    (hash_text(schema, LT_SCHEMA) + hash_text(source, LT_SOURCE) + hash_text(group, LT_GROUP)) | 1;
 	const struct meaning *known = recall(&indexer->parts, hash);
 	if (G_LIKELY(known->text_hash))
 		return known->part;
 	struct lt_part *part = lt_index_part(indexer->index, schema, source, group);
 	remember(&indexer->parts, &(struct meaning){ .text_hash = hash, .part = part });
+	return part;
+}
+
+static inline const struct lt_part *part_of(LtIndexer *indexer, const struct lt_row *row)
+{
+	bool is_named = row->role[LT_SCHEMA]->text.length | row->role[LT_SOURCE]->text.length |
+	    row->role[LT_GROUP]->text.length;
+	const struct lt_part *part =
+	    is_named || !indexer->unnamed ? named_part(indexer, row) : indexer->unnamed;
+	if (!is_named)
+		indexer->unnamed = part;
 	return part;
 }
 
@@ -203,10 +209,11 @@ static const struct meaning *learn_shapes(
     LtIndexer *indexer, const struct lt_row *row, struct stream_state *state)
 {
 	LtShapes *shapes = indexer->shapes;
+	indexer->met_shapes = true;
 	state->tally.kinds |= 1U << shapes->kind;
 	lt_keep_earlier(&state->first[shapes->kind], (struct lt_place){ row->file, row->line });
 	struct meaning *meaning = &indexer->unremembered;
-	meaning->label.canonical_hash = lt_shapes_digest(shapes);
+	meaning->label.canonical_hash = indexer->ids_only ? 0 : lt_shapes_digest(shapes);
 	meaning->label.known = lt_scheme_admit_shapes(state->stream->scheme, shapes)
 	    ? class_of(indexer, state->stream, (struct lt_class){ .text = "", .kind = shapes->kind })
 	    : (struct lt_class){ .kind = shapes->kind };
@@ -215,11 +222,23 @@ static const struct meaning *learn_shapes(
 	return meaning;
 }
 
-/* NULL for malformed shapes, unless the scheme is one to which they are just another unusable answer. */
-static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row *row, struct lt_cell cell,
-    struct stream_state *state, uint64_t hash)
+static inline struct lt_text label_text(LtIndexer *indexer, const struct lt_row *row)
 {
-	if (lt_may_be_shapes(cell.text) && lt_shapes_read(indexer->shapes, cell.text)) {
+	return G_UNLIKELY(row->decimal_comma)
+	    ? lt_row_with_point(row, LT_LABEL, &indexer->label_with_point).text
+	    : lt_row_text(row, LT_LABEL);
+}
+
+/* NULL for malformed shapes, unless the scheme is one to which they are just another unusable answer. With a
+ * hash of 0, the label is not remembered. */
+G_GNUC_NO_INLINE static const struct meaning *learn_label(
+    LtIndexer *indexer, const struct lt_row *row, struct lt_stream *stream, uint64_t hash)
+{
+	struct stream_state *state = state_of(indexer, stream);
+	struct lt_cell cell = { label_text(indexer, row), row->role[LT_LABEL]->type };
+	if (lt_may_be_shapes(cell.text) &&
+	    (row->label_json ? lt_shapes_read_parsed(indexer->shapes, cell.text, row->label_json)
+	                     : lt_shapes_read(indexer->shapes, cell.text))) {
 		enum lt_family family = state->stream->scheme->family;
 		if (indexer->shapes->kind > LT_STRUCTURE)
 			return learn_shapes(indexer, row, state);
@@ -227,6 +246,7 @@ static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row
 		    (family == LT_FAMILIES || lt_is_structured(family)))
 			return NULL;
 	}
+	indexer->met_shapes = false;
 	GString *canonical = indexer->canonical;
 	enum lt_label_kind kind = lt_label_canonical(cell.text, row->decimal_comma, canonical);
 	state->tally.kinds |= 1U << kind;
@@ -246,11 +266,24 @@ static const struct meaning *learn_label(LtIndexer *indexer, const struct lt_row
 	meaning->label.known = lt_indexer_classify(indexer, state->stream, kind, canonical, cell);
 	g_autofree char *json = kind == LT_SET ? lt_literal_as_json(cell.text) : NULL;
 	meaning->label.is_respelled = meaning->label.known.text && (kind != LT_SET || json);
-	remember(&indexer->labels, meaning);
+	if (hash)
+		remember(&indexer->labels, meaning);
 	return meaning;
 }
 
-static bool reject_confidence(const struct lt_row *row, GError **error)
+static inline const struct meaning *meaning_of(
+    LtIndexer *indexer, const struct lt_row *row, struct lt_text label, struct lt_stream *stream)
+{
+	if (G_UNLIKELY(indexer->met_shapes) && lt_may_be_shapes(label))
+		return learn_label(indexer, row, stream, 0);
+	uint64_t manner = (uint64_t)stream->code << 2 | (uint64_t)row->decimal_comma << 1 |
+	    (row->role[LT_LABEL]->type == LT_LITERAL);
+	uint64_t hash = (hash_text(label, LT_LABEL) + manner * 0x9E3779B97F4A7C15) | 1;
+	const struct meaning *known = recall(&indexer->labels, hash);
+	return G_LIKELY(known->text_hash) ? known : learn_label(indexer, row, stream, hash);
+}
+
+G_GNUC_NO_INLINE static bool reject_confidence(const struct lt_row *row, GError **error)
 {
 	struct lt_text text = lt_row_text(row, LT_CONFIDENCE);
 	double number = NAN;
@@ -270,15 +303,10 @@ static bool reject_confidence(const struct lt_row *row, GError **error)
 	return lt_row_reject(row, LT_CONFIDENCE, "a number from 0 to 1", advice, error);
 }
 
-static inline bool read_confidence(
-    const struct lt_row *row, bool answered, double *confidence, GError **error)
+/* For a confidence that is not a number from 0 to 1. */
+static inline bool allow_no_confidence(const struct lt_row *row, bool answered, GError **error)
 {
 	struct lt_text text = lt_row_text(row, LT_CONFIDENCE);
-	if (G_LIKELY(lt_parse_number(text, confidence) && *confidence >= 0 && *confidence <= 1)) {
-		*confidence = fabs(*confidence);
-		return true;
-	}
-	*confidence = -0.0;
 	/* R and Python mark the confidence of a missing answer in their own ways. */
 	return text.length == 0 || (!answered && (lt_text_is(text, "NA") || lt_text_is(text, "NaN"))) ||
 	    reject_confidence(row, error);
@@ -302,7 +330,8 @@ static void describe_row(GString *json, const struct lt_row *row)
 	lt_append(json, lt_text_of("}"));
 }
 
-static void keep_row(LtIndexer *indexer, const struct lt_row *row, const struct lt_prediction *prediction)
+G_GNUC_NO_INLINE static void keep_row(
+    LtIndexer *indexer, const struct lt_row *row, const struct lt_prediction *prediction)
 {
 	if (indexer->index->keeps_fields)
 		describe_row(indexer->kept_row, row);
@@ -313,29 +342,74 @@ static void keep_row(LtIndexer *indexer, const struct lt_row *row, const struct 
 }
 
 /* The digest is a sum of the rows' hashes, so that it ignores their order. */
-static inline void tally_row(
-    struct lt_tally *tally, const struct lt_prediction *prediction, const struct meaning *meaning)
+LT_INLINE void digest_row(struct lt_tally *tally, const struct waiting *row)
 {
-	uint64_t words[2] = { prediction->key.hash };
-	memcpy(&words[1], &prediction->confidence, sizeof words[1]);
+	uint64_t words[2] = { row->entry.hash };
+	memcpy(&words[1], &row->entry.confidence, sizeof words[1]);
 	words[0] = GUINT64_TO_LE(words[0]);
 	words[1] = GUINT64_TO_LE(words[1]);
-	XXH128_hash_t hash =
-	    XXH3_128bits_withSeed(words, sizeof words, meaning->label.canonical_hash + prediction->key.spare);
+	XXH128_hash_t hash = XXH3_128bits_withSeed(words, sizeof words, row->canonical_hash + row->spare);
 	tally->digest[0] += hash.low64;
 	tally->digest[1] += hash.high64;
-	tally->rows++;
-	tally->with_confidence += !signbit(prediction->confidence);
-	tally->outside += !prediction->usable && meaning->label.known.kind != LT_NO_LABEL;
 }
 
-bool lt_indexer_add(
+LT_INLINE void tally_row(struct lt_tally *tally, const struct waiting *row)
+{
+	tally->keys += row->entry.hash;
+	tally->rows++;
+	tally->with_confidence += !signbit(row->entry.confidence);
+	tally->outside += row->outside;
+}
+
+G_GNUC_NO_INLINE LT_FLATTEN static void take_batch(LtIndexer *indexer)
+{
+	struct stream_state *states = (struct stream_state *)indexer->streams->data;
+	const struct waiting *batch = indexer->batch, *end = batch + indexer->batched;
+	for (const struct waiting *row = batch; row < end; row++)
+		tally_row(&states[row->stream].tally, row);
+	for (const struct waiting *row = batch; !indexer->ids_only && row < end; row++)
+		digest_row(&states[row->stream].tally, row);
+	for (const struct waiting *row = batch; indexer->entries && row < end; row++)
+		append(indexer, lt_partition_of((struct lt_key){ .spare = row->spare }), row->entry);
+	indexer->batched = 0;
+}
+
+void lt_indexer_close(LtIndexer *indexer)
+{
+	take_batch(indexer);
+	for (size_t p = 0; p < LT_PARTITIONS; p++)
+		hand_over(indexer, p);
+	for (guint i = 0; i < indexer->streams->len; i++) {
+		const struct stream_state *state = &g_array_index(indexer->streams, struct stream_state, i);
+		if (!state->stream)
+			continue;
+		lt_tally_add(&state->stream->tally, &state->tally);
+		for (enum lt_label_kind kind = 0; kind < LT_LABEL_KINDS; kind++)
+			lt_keep_earlier(&state->stream->first[kind], state->first[kind]);
+	}
+	g_array_unref(indexer->streams);
+	g_string_free(indexer->canonical, TRUE);
+	g_string_free(indexer->kept_row, TRUE);
+	lt_shapes_free(indexer->shapes);
+	g_free(indexer->parts.slots);
+	g_free(indexer->labels.slots);
+	g_free(indexer);
+}
+
+LT_FLATTEN bool lt_indexer_add(
     LtIndexer *indexer, const struct lt_row *row, struct lt_prediction *prediction, GError **error)
 {
+	/* This comes first, so that its division is done by the time that it is needed. */
+	struct lt_text digits = lt_row_text(row, LT_CONFIDENCE);
+	double confidence = 0;
+	bool is_number =
+	    (indexer->ids_only && lt_is_below_one(digits)) || lt_parse_number(digits, &confidence);
 	struct lt_text id = lt_row_text(row, LT_ID);
 	if (id.length == 0)
 		return lt_row_lacks_id(row, error);
-	struct lt_key key = prediction->key = lt_key_of(id);
+	const struct lt_key key = lt_key_of(id);
+	prediction->key.hash = key.hash;
+	prediction->key.spare = key.spare;
 	const struct lt_part *part = prediction->part = part_of(indexer, row);
 	if (!part)
 		return lt_row_fail(row, error,
@@ -344,29 +418,31 @@ bool lt_indexer_add(
 	if (!part->stream->scheme)
 		return true;
 
-	struct stream_state *state = state_of(indexer, part->stream);
-	struct lt_cell cell = G_UNLIKELY(row->decimal_comma)
-	    ? lt_row_with_point(row, LT_LABEL, &indexer->label_with_point)
-	    : lt_row_cell(row, LT_LABEL);
-	uint64_t hash = hash_text(cell.text,
-	                    (uint64_t)part->stream->code << 2 | (uint64_t)row->decimal_comma << 1 |
-	                        (cell.type == LT_LITERAL)) |
-	    1;
-	const struct meaning *meaning = recall(&indexer->labels, hash);
-	if (G_UNLIKELY(!meaning->text_hash) && !(meaning = learn_label(indexer, row, cell, state, hash)))
+	struct lt_text label = label_text(indexer, row);
+	const struct meaning *meaning = meaning_of(indexer, row, label, part->stream);
+	if (!meaning)
 		return lt_row_fail(row, error, "%s", indexer->shapes->fault->str);
 	const struct lt_class *known = &meaning->label.known;
-	if (!read_confidence(row, known->kind != LT_NO_LABEL, &prediction->confidence, error))
+	if (G_LIKELY(is_number && confidence >= 0 && confidence <= 1))
+		confidence = fabs(confidence);
+	else if (allow_no_confidence(row, known->kind != LT_NO_LABEL, error))
+		confidence = -0.0;
+	else
 		return false;
+	prediction->confidence = confidence;
 	prediction->usable = known->code != 0;
 	prediction->class_text = known->text;
-	prediction->label = meaning->label.is_respelled ? known->spelling : cell;
+	prediction->label = meaning->label.is_respelled
+	    ? known->spelling
+	    : (struct lt_cell){ label, row->role[LT_LABEL]->type };
 
-	tally_row(&state->tally, prediction, meaning);
-	if (indexer->entries)
-		append(indexer, lt_partition_of(key),
-		    (struct lt_entry){ key.hash, prediction->confidence, known->code,
-		        (uint32_t)key.spare << LT_PART_BITS | part->code });
+	indexer->batch[indexer->batched++] = (struct waiting){
+		{ key.hash, confidence, known->code, (uint32_t)key.spare << LT_PART_BITS | part->code },
+		meaning->label.canonical_hash, part->stream->code, key.spare,
+		known->code == 0 && known->kind != LT_NO_LABEL
+	};
+	if (G_UNLIKELY(indexer->batched == BATCH))
+		take_batch(indexer);
 	if (indexer->keep && G_UNLIKELY(lt_keymap_get(indexer->keep, key)))
 		keep_row(indexer, row, prediction);
 	return true;

@@ -20,6 +20,7 @@ struct lt_table {
 struct slot {
 	GString *bytes, *out, *packed;
 	struct lt_block block;
+	struct lt_csv_map map; /* of the bytes, unless its text is empty */
 	struct lt_piece piece;
 };
 
@@ -30,12 +31,6 @@ struct pass {
 	LtCsvReader **csv; /* one of these two for each thread that has had work */
 	LtJsonlReader **jsonl;
 };
-
-static size_t whole_lines(struct lt_text text, char newline)
-{
-	const char *last = memrchr(text.at, newline, text.length);
-	return last ? (size_t)(last - text.at) + 1 : 0;
-}
 
 /* Reads a block more, or as much again while a record has not ended; but never far past the limit. */
 static bool read_more(LtTable *table, GString *bytes, GError **error)
@@ -76,7 +71,7 @@ static bool read_head(LtTable *table, struct lt_block *head, GError **error)
 		if (!read_more(table, bytes, error))
 			return false;
 		layout->newline = first_line_end(lt_text_in(bytes));
-		whole = whole_lines(lt_text_in(bytes), layout->newline);
+		whole = lt_whole_lines(lt_text_in(bytes), layout->newline);
 	}
 	*head = (struct lt_block){ { bytes->str, table->ended ? bytes->len : whole }, 1 };
 	return true;
@@ -125,14 +120,15 @@ static bool fill_slot(void *data, size_t turn, GError **error)
 	LtTable *table = pass->table;
 	const struct lt_layout *layout = &table->layout;
 	GString *bytes = pass->slots[turn].bytes;
-	bytes->len = 0;
+	bytes->len = pass->slots[turn].map.text.length = 0;
 	lt_append(bytes, lt_text_in(table->pending));
 	size_t whole = 0;
 	while (whole == 0 && !table->ended) {
 		if (!read_more(table, bytes, error))
 			return false;
-		whole = layout->format == LT_JSONL ? whole_lines(lt_text_in(bytes), layout->newline)
-		                                   : lt_csv_whole_records(layout, lt_text_in(bytes));
+		whole = layout->format == LT_JSONL
+		    ? lt_whole_lines(lt_text_in(bytes), layout->newline)
+		    : lt_csv_whole_records(&pass->slots[turn].map, layout, lt_text_in(bytes));
 	}
 	struct lt_text text = { bytes->str, table->ended ? bytes->len : whole };
 	table->pending->len = 0;
@@ -161,6 +157,8 @@ static bool work_on_slot(void *data, size_t turn, size_t thread, GError **error)
 	out.len = 0;
 	LtCsvReader *csv = pass->csv[thread];
 	LtJsonlReader *jsonl = pass->jsonl[thread];
+	if (slot->map.text.length > 0)
+		lt_csv_borrow_map(csv, &slot->map);
 	const struct lt_row *row;
 	while ((row = csv ? lt_csv_next(csv, &block, error) : lt_jsonl_next(jsonl, &block, error)) &&
 	    visitor->visit(visitor->data, thread, row, &out, error))
@@ -230,6 +228,7 @@ bool lt_table_read(LtTable *table, const struct lt_visitor *visitor, GError **er
 		g_string_free(slots[i].bytes, TRUE);
 		g_string_free(slots[i].out, TRUE);
 		g_string_free(slots[i].packed, TRUE);
+		g_free(slots[i].map.words);
 	}
 	lt_naming_note(table->reading->naming, table->layout.columns);
 	return ok && lt_check_required(&table->layout, 1, error);

@@ -9,7 +9,15 @@ struct lt_design {
 	uint64_t seed;
 	size_t min_per_group; /* 0 unless the index's groups are topped up */
 	bool uncertain;       /* half of the size goes to the last tier's least confident items */
+	/* NULL, or for a design with no top-ups, an array of distinct struct lt_key that holds all its draws.
+	 */
+	const GArray *candidates;
 };
+
+static inline bool lt_tops_up(const struct lt_design *design)
+{
+	return design->uncertain || design->min_per_group;
+}
 
 struct lt_pick {
 	struct lt_key key;

@@ -51,6 +51,25 @@ static LtCascade *cascade_for(
 	return cascade;
 }
 
+/* A new array of the schema's keys whose rows were caught. An item that is early among all is early among
+ * its source's, so the draws are there. */
+static GArray *caught_keys(const LtIndex *index, const char *schema, GHashTable *rows_of)
+{
+	GArray *keys = g_array_new(FALSE, FALSE, sizeof(struct lt_key));
+	g_autoptr(LtKeymap) seen = lt_keymap_new(0);
+	for (guint s = 0; s < index->streams->len; s++) {
+		const struct lt_stream *stream = index->streams->pdata[s];
+		const LtLowest *rows =
+		    g_str_equal(stream->schema, schema) ? g_hash_table_lookup(rows_of, stream) : NULL;
+		for (guint i = 0; rows && i < rows->items->len; i++) {
+			struct lt_key key = lt_lowest_at(rows, i)->key;
+			if (!lt_keymap_get(seen, key))
+				lt_keymap_put(seen, key, g_array_append_val(keys, key));
+		}
+	}
+	return keys;
+}
+
 static void pick_from_schema(GArray *drawn, const struct lt_options *options, const LtIndex *index,
     const char *schema, const struct lt_design *design)
 {
@@ -96,16 +115,27 @@ static void clear_drawn(void *item)
 	g_ptr_array_unref(((struct lt_drawn *)item)->rows);
 }
 
-GArray *lt_pick_sample(const struct lt_options *options, const LtIndex *index, const struct lt_design *design)
+/* With the rows that a scan for this design caught, which may be NULL, the index need not be gone through. */
+static GArray *pick_sample(const struct lt_options *options, const LtIndex *index,
+    const struct lt_design *design, GHashTable *rows_of)
 {
 	GArray *drawn = g_array_new(FALSE, FALSE, sizeof(struct lt_drawn));
 	g_array_set_clear_func(drawn, clear_drawn);
 	if (options->scheme->name)
 		lt_only_schema(options, index, options->scheme);
 	g_autoptr(GPtrArray) schemas = lt_schemas_of(index, options->scheme);
-	for (guint i = 0; i < schemas->len; i++)
-		pick_from_schema(drawn, options, index, schemas->pdata[i], design);
+	for (guint i = 0; i < schemas->len; i++) {
+		g_autoptr(GArray) first = rows_of ? caught_keys(index, schemas->pdata[i], rows_of) : NULL;
+		struct lt_design informed = *design;
+		informed.candidates = first;
+		pick_from_schema(drawn, options, index, schemas->pdata[i], &informed);
+	}
 	return drawn;
+}
+
+GArray *lt_pick_sample(const struct lt_options *options, const LtIndex *index, const struct lt_design *design)
+{
+	return pick_sample(options, index, design, NULL);
 }
 
 static GHashTable *no_rows(void)
@@ -129,7 +159,7 @@ void lt_fetch_rows(struct lt_scan *scan, LtIndex *index, GArray *drawn)
 
 GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_design *design)
 {
-	bool tops_up = design->uncertain || design->min_per_group;
+	bool tops_up = lt_tops_up(design);
 	g_autoptr(GHashTable) rows_of = no_rows();
 	struct catching catching = { .design = design,
 		.order = lt_draw_order(design->seed),
@@ -142,7 +172,7 @@ GArray *lt_draw_sample(struct lt_scan *scan, LtIndex *index, const struct lt_des
 	lt_scan(scan, index);
 	scan->data = NULL;
 
-	GArray *drawn = lt_pick_sample(scan->options, index, design);
+	GArray *drawn = pick_sample(scan->options, index, design, tops_up ? NULL : rows_of);
 	if (tops_up)
 		lt_fetch_rows(scan, index, drawn);
 	else

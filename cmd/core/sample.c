@@ -220,6 +220,7 @@ void lt_write_sample(struct lt_options *options, const struct lt_sample_request 
 	if (options->output)
 		refuse_to_lose_answers(options->output, responses);
 	g_autoptr(LtIndex) index = lt_index_new(options->schemes, request->by);
+	index->ids_only = !request->merge && !lt_tops_up(&request->design);
 	struct lt_scan scan = { .options = options, .bare_items = true };
 	g_autoptr(GArray) drawn =
 	    (request->merge ? lt_draw_from_shortlists : lt_draw_sample)(&scan, index, &request->design);

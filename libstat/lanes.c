@@ -309,9 +309,10 @@ void lt_choose_set(const struct lt_trial *trial, struct lt_lane *lane, const str
 	lane->chosen = set;
 	for (size_t tier = 0; tier < trial->corpus->tiers; tier++) {
 		const struct lt_set *part = lt_chosen_part(trial->verdict, lane, tier);
-		if (part)
-			*lt_rule_gate(&trial->verdict->rule, tier, lane->label) =
-			    (struct lt_gate){ part->threshold, accepts };
+		if (part || lane->parts)
+			*lt_rule_gate(&trial->verdict->rule, tier, lane->label) = part
+			    ? (struct lt_gate){ part->threshold, accepts }
+			    : (struct lt_gate){ INFINITY, false };
 	}
 }
 

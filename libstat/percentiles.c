@@ -122,7 +122,7 @@ bool lt_percentile_sets(const struct lt_trial *trial, size_t steps)
 {
 	size_t lanes = trial->verdict->lane_count - trial->first_lane, items = trial->corpus->items;
 	/* Enough buckets that few values are collected, and few enough to stay in cache. */
-	double wanted = fmin((double)items / 4, fmax(32768, (double)items / 256));
+	double wanted = fmin((double)items / 4, fmax(32768, (double)items / 1024));
 	struct histogram histogram = { .steps = steps, .per_lane = (size_t)2 * OCTAVES };
 	for (; (double)(histogram.per_lane * lanes) < wanted; histogram.bits++)
 		histogram.per_lane *= 2;

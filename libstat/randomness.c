@@ -5,6 +5,9 @@
  * Massart (1990), Annals of Probability 18, 1269-1283. */
 #include "libstat/randomness.h"
 
+#include <float.h>
+#include <string.h>
+
 #include "libstat/memory.h"
 #include "libstat/order.h"
 #include "libstat/tails.h"
@@ -17,12 +20,42 @@ struct comparison {
 	double *confidences, *drawn_weight;
 	double *lowest; /* per slot, of the corpus's confidences */
 	size_t *in_slot, *class_items, *class_draws;
+	/* Per cell of the scale, the distinct values that lie in higher cells; and the most that one cell
+	 * holds. */
+	uint32_t *above_cell;
+	size_t fullest;
 };
 
 static inline size_t slot_of(const struct comparison *c, double confidence)
 {
 	size_t above = lt_count_above(c->confidences, c->distinct, confidence);
 	return 2 * above + (c->confidences[above] == confidence);
+}
+
+/* Confidences crowd against 1, so the cells are even in the logarithm of the doubt. */
+enum { CELL_BITS = 9, OCTAVES = 32, CELLS = (OCTAVES + 2) << CELL_BITS };
+
+static inline size_t cell_of(double confidence)
+{
+	const uint64_t smallest = (uint64_t)(DBL_MAX_EXP - 1 - OCTAVES) << CELL_BITS;
+	double doubt = 1 - (confidence > 0 ? confidence : 0) + 0x1p-32;
+	uint64_t bits;
+	memcpy(&bits, &doubt, sizeof bits);
+	return (size_t)((bits >> (DBL_MANT_DIG - 1 - CELL_BITS)) - smallest);
+}
+
+static void fill_cells(struct comparison *c)
+{
+	size_t passed = 0;
+	for (size_t cell = 0; cell < CELLS; cell++) {
+		size_t first = passed;
+		while (passed < c->distinct && cell_of(c->confidences[passed]) == cell)
+			passed++;
+		c->above_cell[cell] = (uint32_t)first;
+		c->fullest = passed - first > c->fullest ? passed - first : c->fullest;
+	}
+	for (size_t i = 0; i <= c->fullest; i++)
+		c->confidences[c->distinct + i] = -INFINITY;
 }
 
 /* Each step of a binary search waits for the one before, so several searches go side by side. */
@@ -32,10 +65,12 @@ static inline void count_items(
     const struct comparison *c, const struct lt_answer *answers, size_t count, size_t stride)
 {
 	double confidences[AT_ONCE];
-	size_t above[AT_ONCE] = { 0 };
-	for (size_t i = 0; i < AT_ONCE; i++)
+	size_t above[AT_ONCE];
+	for (size_t i = 0; i < AT_ONCE; i++) {
 		confidences[i] = answers[(i < count ? i : 0) * stride].confidence;
-	for (size_t left = c->distinct + 1; left > 1; left -= left / 2)
+		above[i] = c->above_cell[cell_of(confidences[i])];
+	}
+	for (size_t left = c->fullest + 1; left > 1; left -= left / 2)
 		for (size_t i = 0; i < AT_ONCE; i++)
 			above[i] +=
 			    (left / 2) & -(size_t)(c->confidences[above[i] + left / 2 - 1] > confidences[i]);
@@ -63,7 +98,7 @@ static void tally(
 	for (size_t i = 0; i < c->draws; i++)
 		if (i == 0 || c->confidences[i] != c->confidences[c->distinct - 1])
 			c->confidences[c->distinct++] = c->confidences[i];
-	c->confidences[c->distinct] = -INFINITY;
+	fill_cells(c);
 	for (size_t slot = 0; slot <= 2 * c->distinct; slot++)
 		c->lowest[slot] = 1;
 
@@ -129,15 +164,18 @@ static struct lt_skew compare_classes(const struct comparison *c, const struct l
 static bool find_in_tier(
     const struct lt_corpus *corpus, const struct lt_sample *sample, size_t tier, struct lt_skew *skew)
 {
-	LT_SCRATCH double *confidences = LT_NEW(double, sample->count);
+	LT_SCRATCH double *confidences = LT_NEW(double, 2 * sample->count);
+	LT_SCRATCH uint32_t *above_cell = LT_NEW(uint32_t, CELLS);
 	LT_SCRATCH double *drawn_weight = LT_NEW(double, 2 * sample->count);
 	LT_SCRATCH double *lowest = LT_NEW(double, 2 * sample->count);
 	LT_SCRATCH size_t *in_slot = LT_NEW(size_t, 2 * sample->count);
 	LT_SCRATCH size_t *class_items = LT_NEW(size_t, corpus->classes);
 	LT_SCRATCH size_t *class_draws = LT_NEW(size_t, corpus->classes);
-	if (!confidences || !drawn_weight || !lowest || !in_slot || !class_items || !class_draws)
+	if (!confidences || !above_cell || !drawn_weight || !lowest || !in_slot || !class_items ||
+	    !class_draws)
 		return false;
 	struct comparison c = { .confidences = confidences,
+		.above_cell = above_cell,
 		.drawn_weight = drawn_weight,
 		.lowest = lowest,
 		.in_slot = in_slot,

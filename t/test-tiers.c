@@ -56,10 +56,10 @@ static void check_rule(const Worked *worked, const struct lt_risk_contract *cont
 		g_assert_cmpfloat(parts[tier].threshold, >=, lane->sets[s].threshold);
 		g_assert_true(s == 0 || parts[tier].threshold <= (parts - tiers)[tier].threshold);
 		if (lane->chosen == &lane->sets[s]) {
+			const struct lt_gate *gate = &worked->verdict.rule.gates[tier];
 			g_assert_cmpfloat(
-			    worked->verdict.rule.gates[tier].threshold, ==, parts[tier].threshold);
-			g_assert_cmpint(
-			    worked->verdict.rule.gates[tier].accepts, ==, isfinite(parts[tier].threshold));
+			    gate->threshold, ==, parts[tier].items ? parts[tier].threshold : INFINITY);
+			g_assert_cmpint(gate->accepts, ==, parts[tier].items > 0);
 		}
 	}
 	for (size_t party = 0; party <= contract->partner_count; party++) {
@@ -151,13 +151,24 @@ static void test_rules_come_from_confidences_alone(void)
  * 600. */
 static void test_a_cheap_tier_takes_at_most_half(void)
 {
-	g_autoptr(Worked) worked = WORKED({ 0.9, 400, .cert = 40, .fallback = 0.6 },
+	g_autoptr(Worked) worked = WORKED({ 0.9, 400, .cert = 40, .fallback = 0.7 },
 	    { 0.8, 200, .cert = 20, .errors = 20, .fallback = 0.6 },
 	    { 0.7, 400, .cert = 40, .fallback = 0.6 });
 	const struct lt_verdict *verdict = certify(worked, LT_POOLED, false);
 	assert_outlook(verdict, LT_MET, LT_NO_OBSTACLE);
 	g_assert_cmpfloat(verdict->rule.gates[0].threshold, ==, 0.9);
 	g_assert_cmpfloat(verdict->rule.gates[1].threshold, ==, 0.6);
+}
+
+/* A last tier with one confidence offers no steps, so the cheap one's are walked, as far as its errors. */
+static void test_a_tier_that_ranks_nothing_does_not_lead(void)
+{
+	g_autoptr(Worked) worked = WORKED(
+	    { 0.9, 600, .cert = 60, .fallback = 1 }, { 0.5, 400, .cert = 40, .errors = 30, .fallback = 1 });
+	const struct lt_verdict *verdict = certify(worked, LT_POOLED, false);
+	assert_outlook(verdict, LT_MET, LT_NO_OBSTACLE);
+	g_assert_cmpfloat(verdict->rule.gates[0].threshold, ==, 0.9);
+	g_assert_false(verdict->rule.gates[1].accepts);
 }
 
 static void test_no_tier_answers(void)
@@ -175,6 +186,8 @@ int main(int argc, char **argv)
 	g_test_add_data_func("/tiers/the-last-answers-none", &none, test_by_brute_force);
 	g_test_add_func("/tiers/rules-come-from-confidences-alone", test_rules_come_from_confidences_alone);
 	g_test_add_func("/tiers/a-cheap-tier-takes-at-most-half", test_a_cheap_tier_takes_at_most_half);
+	g_test_add_func(
+	    "/tiers/a-tier-that-ranks-nothing-does-not-lead", test_a_tier_that_ranks_nothing_does_not_lead);
 	g_test_add_func("/tiers/no-tier-answers", test_no_tier_answers);
 	return g_test_run();
 }

@@ -11,32 +11,48 @@ static inline struct lt_answer answer_of(const LtEvidence *evidence, const struc
 		entry->label < evidence->corpus.classes ? entry->label : 0 };
 }
 
-static const struct lt_answer *read_partition(void *source, size_t p, size_t *items)
+/* A partition is read in slices, so that a batch stays small beside a large index. */
+enum { SLICES = 16 };
+
+/* Where a slice starts: never among the rows of one item. */
+static size_t slice_start(const struct lt_partition *partition, size_t slice)
+{
+	size_t at = partition->count * slice / SLICES;
+	while (at > 0 && at < partition->count &&
+	    lt_same_item(lt_partition_at(partition, at - 1), lt_partition_at(partition, at)))
+		at++;
+	return at;
+}
+
+static const struct lt_answer *read_partition(void *source, size_t batch, size_t *items)
 {
 	const LtEvidence *evidence = source;
 	const LtCascade *cascade = evidence->cascade;
+	const size_t p = batch / SLICES;
 	const struct lt_partition *partition = &cascade->index->partitions[p];
+	const size_t start = slice_start(partition, batch % SLICES),
+	             end = slice_start(partition, batch % SLICES + 1);
 	size_t tiers = cascade->tiers;
 	g_autofree const struct lt_entry **entries = g_new(const struct lt_entry *, tiers + 1);
 	struct lt_answer *answers =
-	    (struct lt_answer *)g_array_set_size(evidence->batch, (guint)(partition->count * tiers + 1))
-	        ->data;
+	    (struct lt_answer *)g_array_set_size(evidence->batch, (guint)((end - start) * tiers + 1))->data;
 	struct lt_answer *answer = answers;
 	size_t count = 0;
 	if (lt_cascade_is_whole_index(cascade) && !evidence->removed) {
-		for (guint b = 0; b < partition->blocks->len; b++) {
-			const struct lt_entry_block block =
-			    g_array_index(partition->blocks, struct lt_entry_block, b);
-			const struct lt_entry *next = lt_block_after(partition, b);
-			for (size_t i = 0; i < block.count; i++) {
+		for (size_t at = start, length; at < end; at += length) {
+			const struct lt_entry *entry = lt_partition_at(partition, at);
+			const struct lt_entry *next =
+			    lt_block_after(partition, at / LT_BLOCK_ENTRIES) + at % LT_BLOCK_ENTRIES;
+			length = MIN(end - at, LT_BLOCK_ENTRIES - at % LT_BLOCK_ENTRIES);
+			for (size_t i = 0; i < length; i++) {
 				__builtin_prefetch(next + i);
-				*answer++ = answer_of(evidence, &block.entries[i]);
+				*answer++ = answer_of(evidence, &entry[i]);
 			}
 		}
-		*items = partition->count;
+		*items = end - start;
 		return answers;
 	}
-	for (size_t at = 0; at < partition->count;) {
+	for (size_t at = start; at < end;) {
 		if (!lt_cascade_next(cascade, partition, &at, entries) ||
 		    (evidence->removed && lt_keymap_get(evidence->left, lt_entry_key(entries[tiers], p))))
 			continue;
@@ -92,8 +108,8 @@ static LtEvidence *gather(LtJudge *judge, const LtPeople *people, double floor, 
 {
 	const LtCascade *cascade = judge->cascade;
 	LtEvidence *evidence = g_new(LtEvidence, 1);
-	*evidence = (LtEvidence){ .corpus = { 0, cascade->tiers, count_classes(judge), LT_PARTITIONS,
-		                      read_partition, evidence },
+	*evidence = (LtEvidence){ .corpus = { 0, cascade->tiers, count_classes(judge),
+		                      (size_t)LT_PARTITIONS * SLICES, read_partition, evidence },
 		.cascade = cascade,
 		.floor = floor,
 		.judges = judges,

@@ -38,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	render(results);
 	g_autoptr(GString) status = g_string_new(NULL);
 	g_autoptr(GPtrArray) no_alarms = g_ptr_array_new();
-	lt_report_status(status, results, no_alarms);
+	lt_report_status(status, results, no_alarms,
+	    json_object_get(json_object_get(json_array_get(results, 0), "study"), "next"), NULL);
 	LT_EACH (result, results) {
 		LtScheme *scheme = lt_scheme_from_json("pet", json_object_get(result, "scheme"));
 		g_clear_pointer(&scheme, lt_scheme_free);

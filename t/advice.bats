@@ -40,8 +40,7 @@ load study-rules
 }
 
 @test "a pooled cascade's bound stands beside the counts of all its sources, and beside no part's" {
-	corpus
-	two_sources
+	graded_sources
 	draw 400
 	lt-certify --error 0.1 --cascade small,large --labels sample.csv predictions.csv >result.jsonl
 	read -r checked wrong < <(jq -r '.metrics.thresholds | "\(map(.n) | add) \(map(.errors) | add)"' result.jsonl)

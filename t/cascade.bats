@@ -107,9 +107,9 @@ two_sources() {
 @test "without dev labels a cascade is pooled, and its tiers are tested together" {
 	two_sources
 	certify --error 0.05 --cascade small,large
-	# `large` answers 96% of the items, so `small` may have 1 / 0.96 - 1/2 of as many as a rule gives `large`. That is
-	# 1,863 of the 3,440 at 0.8, too few for its 2,000. At 0.4 it is enough, but there 10% are wrong.
-	holds '.method == "pooled" and .status == "met"' '.metrics.accepted_by_tier == {small: 0, large: 0.86}' \
+	# At 0.8 `large` reaches 3,440 items, so `small` may have the 2,000 that tie at its top. That leaves `large` the odd
+	# items, less 80 without a row and 400 on which it is unsure.
+	holds '.method == "pooled" and .status == "met"' '.metrics.accepted_by_tier == {small: 0.5, large: 0.38}' \
 		'says("The sources were tested together")'
 	deliver
 	export_follows_rule

@@ -73,15 +73,15 @@ follows_rule() {
 	stands 2 0.925 '.status != "met"' '.metrics.curve[-1].errors == 18'
 }
 
-@test "a budget that is raised after the pilot does not enlarge the main look" {
+@test "a budget that could not pay for the largest main look means the ladder" {
 	flat
-	study "$AUTO" "$RISK" 'budgets: {human_labels: 300}'
-	pilot "$A_THIRD_WRONG"
-	configure 's/human_labels: 300/human_labels: 2000/'
-	advance
-	finish "$A_THIRD_WRONG"
-	spent 52:0.005 300:0.925 820:0.02
-	lt-study verify s
+	study "$AUTO" "$RISK" 'budgets: {human_labels: 599}'
+	pilot
+	spent 103:0.08
+	rm -r s
+	study "$AUTO" "$RISK" 'budgets: {human_labels: 600}'
+	pilot
+	spent 52:0.005
 }
 
 @test "a budget that is lowered after the pilot does not bring the main look forward" {
@@ -127,12 +127,7 @@ follows_rule() {
 	holds '$all[1] | .labels_used == 205 and .provisional == false'
 }
 
-@test "a budget that cuts the planned size, or a tiny corpus, means the ladder" {
-	flat
-	study "$AUTO" "$RISK" 'budgets: {human_labels: 200}'
-	pilot
-	spent 100:0.08
-	rm -r s
+@test "a tiny corpus means the ladder" {
 	flat 200
 	study "$AUTO"
 	pilot
@@ -156,7 +151,7 @@ follows_rule() {
 	two_sources
 	# `small` takes the first 800 items, on which `large` is wrong before the edit and after it.
 	edit predictions.csv '{ mine = substr($1, 2) + 0 <= 800 }
-		$4 == "small" && !mine { $3 = 0.5 } $4 == "large" && mine { $2 = "maybe" }'
+		$4 == "small" && !mine { $3 = 0.5 } $4 == "large" && mine { $2 = "maybe"; $3 = 0.9 }'
 	SOURCES=$TWO study "$AUTO" "$RISK" 'cascade: [small, large]'
 	pilot
 	finish
@@ -165,4 +160,20 @@ follows_rule() {
 	advance
 	spent 52:0.005 "$(called_for):0.925" "$(called_for):0.05 * term(1)"
 	RESULT=s/looks.log holds '$all | map(select(.event == "look"))[-1].tests[0].result.metrics.curve[-1].errors == 1'
+}
+
+@test "keeping the source that did best in the pilot takes fresh draws, unless it is declared untuned" {
+	graded_sources
+	SOURCES=$TWO study "$AUTO" "$RISK" 'cascade: [small, large]'
+	pilot
+	cp -r s before
+	configure 's/\[small, large\]/[large]/'
+	advance
+	RESULT=s/looks.log holds '$all | map(select(.event == "sample"))[-1] | .sample == 2 and .cause == "changed"'
+
+	rm -r s
+	mv before s
+	configure 's/\[small, large\]/[large]/; s/id: large,/& untuned: true,/'
+	advance
+	RESULT=s/looks.log holds '$all | map(select(.event == "sample"))[-1].sample == 1'
 }

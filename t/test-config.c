@@ -207,6 +207,12 @@ static const struct fault {
 	{ RADIO TWO RISK "cascade: [a, a]\n", "4: 'cascade' names 'a' twice" },
 	{ RADIO TWO RISK_WITH("per_class: true") "cascade: [a, b]\nhumans: {dev_fraction: 0}\n",
 	    "3: a cascade with a rule per class needs dev" },
+	{ RADIO TWO "contracts: [{id: b, kind: budget_first, human_labels: 9, per_class: true}]\n"
+	            "cascade: [a, b]\nhumans: {dev_fraction: 0}\n",
+	    "3: a cascade with a rule per class needs dev" },
+	{ RADIO TWO "contracts: [{id: p, kind: selective_risk, error: 0.1, method: pooled}, "
+	            "{id: c, kind: selective_risk, error: 0.2, per_class: true}]\ncascade: [a, b]\n",
+	    "3: 'method: pooled' has no rule per class" },
 	{ RADIO TWO RISK_WITH("method: pooled, per_class: true") "cascade: [a, b]\n",
 	    "3: 'method: pooled' has no rule per class" },
 	{ RADIO ONE RISK_WITH("method: split") "humans: {dev_fraction: 0}\n",

@@ -94,7 +94,7 @@ bool lt_scheme_admit_shapes(const LtScheme *scheme, LtShapes *shapes)
 		    *lt_shape_class(shapes, i) ? listed(scheme, lt_shape_class(shapes, i)) : "";
 		if (!label)
 			return false;
-		lt_shape_set_class(shapes, i, label);
+		lt_shape_set_class(shapes, i, lt_text_of(label));
 	}
 	return lt_scheme_fits(scheme, shapes->kind, NAN);
 }

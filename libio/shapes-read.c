@@ -403,7 +403,7 @@ static enum lt_label_kind read_list(struct reader *reader, const struct lt_token
 		if (!read_shape(reader, object))
 			return LT_STRUCTURE;
 		shapes->numbers_used += reader->shape->count;
-		lt_shape_set_class(shapes, shapes->count++, shapes->name->str);
+		lt_shape_set_class(shapes, shapes->count++, lt_text_in(shapes->name));
 	}
 	return shapes->meant == LT_STEP_LIST ? check_steps(shapes) : shapes->meant;
 }

@@ -27,10 +27,11 @@ void lt_shapes_free(LtShapes *shapes)
 	g_free(shapes);
 }
 
-void lt_shape_set_class(LtShapes *shapes, size_t place, const char *canonical)
+void lt_shape_set_class(LtShapes *shapes, size_t place, struct lt_text canonical)
 {
 	shapes->list[place].name = shapes->names->len;
-	lt_append(shapes->names, (struct lt_text){ canonical, strlen(canonical) + 1 });
+	lt_append(shapes->names, canonical);
+	lt_append(shapes->names, (struct lt_text){ "", 1 });
 }
 
 static int in_canonical_order(const void *left, const void *right, void *names)

@@ -45,7 +45,7 @@ static inline const char *lt_shape_class(const LtShapes *shapes, size_t place)
 	return shapes->names->str + shapes->list[place].name;
 }
 
-void lt_shape_set_class(LtShapes *shapes, size_t place, const char *canonical);
+void lt_shape_set_class(LtShapes *shapes, size_t place, struct lt_text canonical);
 
 /* Sorts the shapes, and replaces `out` by their canonical text. */
 void lt_shapes_write(LtShapes *shapes, GString *out);

@@ -22,7 +22,7 @@ programs() {
 	holds '$all | map(.status) == ["met", "met"]' \
 		'$all[1].metrics.estimates[] | select(.label == "spam") | (.estimate - 0.25 | fabs) < 0.05 and (.machine_only - 0.34 | fabs) < 0.03'
 	same "$(column_of labels.csv status | sort -u | xargs)" "accepted human pending"
-	[ -s certificate.md ]
+	[ -s certificate.html ]
 	lt-study status --check mail
 }
 

@@ -130,6 +130,9 @@ bool lt_is_formula(struct lt_text text)
 
 static bool needs_quotes(const LtWriter *writer, struct lt_text text)
 {
+	/* At the start of a line, a reader takes it for the mark of a file that was joined on. */
+	if (lt_text_starts(text, LT_UTF8_MARK))
+		return true;
 	const struct lt_sought usual = lt_seek('"', '\n', '\r');
 	/* A sheet may be opened where a semicolon or a tab separates too, and would start a new cell. */
 	const struct lt_sought separators =
@@ -266,12 +269,14 @@ static void write_delimited_row(
 	                    *end = column + writer->columns->len;
 	const char separator = writer->separator;
 	const bool sheet = writer->sheet;
+	const struct column *const first = column;
 	struct pen pen = pen_for(out);
 	for (size_t hint = 0; column < end; column++) {
 		const struct lt_cell *cell = cell_for(column, cells, row, &hint);
 		struct lt_text text = cell->text;
 		make_room(&pen, text.length + 1);
 		if (!sheet && cell->type != LT_ESCAPED &&
+		    !(column == first && lt_text_starts(text, LT_UTF8_MARK)) &&
 		    lt_copy_if_plain(pen.at, text.at, text.length, separator)) {
 			pen.at += text.length;
 		} else {

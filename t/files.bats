@@ -33,6 +33,14 @@ load every-program
 	both_through awk 'NR == 1 { header = $0 } NR == 100 { print "\357\273\277" header } 1'
 }
 
+@test "an id that starts with a UTF-8 mark is written in quotes, and so keeps it" {
+	printf '{"id":"\\ufeffa","label":"x"}\n' >p.jsonl
+	lt-sample -n 1 p.jsonl -o sample.csv
+	same "$(tail -1 sample.csv)" $'"\xEF\xBB\xBFa",,1,1'
+	lt-sample -n 1 sample.csv -o again.jsonl
+	same "$(jq -a .id again.jsonl)" '"\ufeffa"'
+}
+
 @test "JSONL gives the result of CSV, whatever the order of its keys" {
 	study
 	jq -Rc 'split(",") | select(.[0] != "id") | {id: .[0], label: .[1], confidence: (.[2] | tonumber), topic: .[3]}' \

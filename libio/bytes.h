@@ -111,7 +111,7 @@ LT_INLINE uint64_t lt_window_marks(const char *window, const struct lt_sought *s
 /* A bit for each byte that is a quote, a control character or `special`. */
 LT_INLINE uint64_t lt_unplain_marks(lt_vector bytes, char special)
 {
-	return lt_marks_of((lt_vector)((bytes == '"') | ((bytes & ~0x1F) == 0) | (bytes == special)));
+	return lt_marks_of((lt_vector)((bytes == '"') | ((bytes & '\xE0') == 0) | (bytes == special)));
 }
 
 /* Copies bytes unless one of them is such a byte. If so it gives false, and may have copied some. */

@@ -142,9 +142,7 @@ static bool receive(struct lt_channel *channel, uint64_t length)
 
 static uint64_t word_at(const GString *bytes, size_t place)
 {
-	uint64_t word;
-	memcpy(&word, bytes->str + place * sizeof word, sizeof word);
-	return GUINT64_FROM_LE(word);
+	return lt_word_at(bytes->str + place * sizeof(uint64_t));
 }
 
 static bool load_classes(struct lt_loading *loading, struct lt_stored_stream *stored, json_t *classes)

@@ -16,13 +16,6 @@ struct checking {
 	bool checksum_matches, entries_are_sound;
 };
 
-static uint64_t word_at(struct lt_text bytes, size_t at)
-{
-	uint64_t word;
-	memcpy(&word, bytes.at + at, sizeof word);
-	return word;
-}
-
 static json_t *stored_stream(const struct lt_loading *loading, size_t code)
 {
 	return json_array_get(json_object_get(loading->header, "streams"), code);
@@ -75,7 +68,7 @@ static bool point_blocks(LtIndex *index, struct lt_text bytes, size_t at)
 	for (size_t p = 0; p < LT_PARTITIONS; p++) {
 		if (at + WORD > bytes.length)
 			return false;
-		uint64_t count = word_at(bytes, at);
+		uint64_t count = lt_word_at(bytes.at + at);
 		at += WORD;
 		if (count > (bytes.length - at) / sizeof(struct lt_entry))
 			return false;
@@ -117,7 +110,7 @@ static void check_one_way(void *data, size_t thread)
 	if (thread == 0) {
 		size_t summed = checking->bytes.length - WORD;
 		checking->checksum_matches =
-		    XXH3_64bits(checking->bytes.at, summed) == word_at(checking->bytes, summed);
+		    XXH3_64bits(checking->bytes.at, summed) == lt_word_at(checking->bytes.at + summed);
 		return;
 	}
 	bool sound = kept_rows_are_sorted(checking->loading->index->kept);

@@ -256,7 +256,7 @@ size_t lt_index_find(const LtIndex *index, struct lt_key key)
 		size_t at = probes < 8 ? (size_t)CLAMP(guess, (double)low, (double)(high - 1))
 		                       : low + (high - low) / 2;
 		const struct lt_entry *entry = lt_partition_at(partition, at);
-		if (entry->hash < wanted.hash || (entry->hash == wanted.hash && entry->tag < wanted.tag))
+		if (lt_entry_precedes(entry, &wanted))
 			low = at + 1;
 		else
 			high = at;

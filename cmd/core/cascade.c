@@ -40,17 +40,20 @@ const char *lt_only_schema(const struct lt_options *options, const LtIndex *inde
 	return taken->pdata[0];
 }
 
-static size_t count_items(const LtCascade *cascade)
+static size_t count_from_tallies(const LtCascade *cascade)
 {
 	size_t items = 0;
-	for (guint i = 0; !cascade->index->mapping && i < cascade->index->streams->len; i++) {
+	for (guint i = 0; i < cascade->index->streams->len; i++) {
 		const struct lt_stream *stream = cascade->index->streams->pdata[i];
-		items += g_str_equal(stream->schema, cascade->schema)
-		    ? stream->tally.rows - stream->second_rows
-		    : 0;
+		if (g_str_equal(stream->schema, cascade->schema))
+			items += stream->tally.rows - stream->second_rows;
 	}
-	if (!cascade->index->mapping)
-		return items;
+	return items;
+}
+
+static size_t count_from_entries(const LtCascade *cascade)
+{
+	size_t items = 0;
 	g_autofree const struct lt_entry **entries = g_new(const struct lt_entry *, cascade->tiers + 1);
 	for (size_t p = 0; p < LT_PARTITIONS; p++)
 		for (size_t at = 0; at < cascade->index->partitions[p].count;)
@@ -83,7 +86,7 @@ LtCascade *lt_cascade_new(
 		cascade->items = stream->tally.rows;
 	}
 	if (sources->len > 1)
-		cascade->items = count_items(cascade);
+		cascade->items = index->mapping ? count_from_entries(cascade) : count_from_tallies(cascade);
 	return cascade;
 }
 

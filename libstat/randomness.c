@@ -38,7 +38,7 @@ enum { CELL_BITS = 9, OCTAVES = 32, CELLS = (OCTAVES + 2) << CELL_BITS };
 static inline size_t cell_of(double confidence)
 {
 	const uint64_t smallest = (uint64_t)(DBL_MAX_EXP - 1 - OCTAVES) << CELL_BITS;
-	double doubt = 1 - (confidence > 0 ? confidence : 0) + 0x1p-32;
+	double doubt = 1 - (confidence > 1 ? 1 : confidence > 0 ? confidence : 0) + 0x1p-32;
 	uint64_t bits;
 	memcpy(&bits, &doubt, sizeof bits);
 	return (size_t)((bits >> (DBL_MANT_DIG - 1 - CELL_BITS)) - smallest);

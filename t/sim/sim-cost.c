@@ -122,7 +122,7 @@ static double play_row(const struct row *row, double rival, bool must_agree)
 		return NAN;
 	double floor = floor_of(world, row->error);
 	struct design design = { .method = LT_POOLED, .error = row->error };
-	struct cost cost = cost_of(world, design, FULL_STUDIES);
+	struct cost cost = cost_of(world, design, isnan(row->bargain) ? FULL_STUDIES / 2 : FULL_STUDIES);
 	double ratio = (rival - floor) / (cost.mean - floor);
 	print_row(
 	    "%s %s %g | floor %.0f | cost %.0f +- %.0f | rival %.0f | ratio %.2f | %zu rounds | false claims %.1f%%",

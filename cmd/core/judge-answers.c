@@ -115,7 +115,7 @@ static struct lt_judged judge_shapes(LtJudge *judge, const struct lt_response *a
 		const char *typed = lt_shape_class(shapes, i),
 		           *known = *typed ? respell(judge, answer, typed, &unused) : typed;
 		if (!g_str_equal(known, typed)) {
-			lt_shape_set_class(shapes, i, known);
+			lt_shape_set_class(shapes, i, lt_text_of(known));
 			respelled = true;
 		}
 	}

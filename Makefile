@@ -31,13 +31,7 @@ LANGUAGE = -std=gnu11 -D_GNU_SOURCE -ffp-contract=off -I. -DLT_VERSION='"$(VERSI
 # Loading two members of a struct as one vector stalls if they were just stored apart, as a row's are.
 TUNING := -fno-tree-slp-vectorize
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(TUNING) $(CPPFLAGS) $(CFLAGS)
-# A row passes through a dozen files. With gcc and the default flags, the programs that spend their time on rows
-# are optimised across those, which is too slow a link for the rest. libstat is installed, so it stays plain.
-ROW_PROGRAMS := $(patsubst %,$(BUILD)/bin/lt-%,certify export ppi sample scan)
-LTO := $(and $(filter file,$(origin CFLAGS)),$(findstring Free Software,$(shell $(CC) --version 2>&1)),-flto=auto)
-COMPILE_LTO = $(and $(LTO),$(filter cmd/% libio/%,$<),$(LTO) -ffat-lto-objects)
-LINK_LTO = $(and $(LTO),$(if $(filter $(ROW_PROGRAMS),$@),$(LTO) $(TUNING) -ffp-contract=off,-fno-lto))
-LINK = $(CC) $(CFLAGS) $(LINK_LTO) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LDLIBS) $(LIBRARY_LIBS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^ $(LDLIBS) $(LIBRARY_LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 ARCHIVES := $(BUILD)/libcore.a $(BUILD)/libio.a $(BUILD)/libstat.a
@@ -132,7 +126,7 @@ $(BUILD)/flags: FORCE | $(AFTER_SETUP)
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo CC $<
-	@$(COMPILE) $(COMPILE_LTO) -MMD -MP -c -o $@ $<
+	@$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/libstat.a: $(call objects,libstat/*.c libstat/*/*.c)
 $(BUILD)/libio.a: $(call objects,libio/*.c libio/*/*.c)

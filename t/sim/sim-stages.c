@@ -28,7 +28,7 @@ static const struct scenario scenarios[] = {
 	/* With few confidences one test decides the false claim, so none of its level goes to waste. */
 	{ "one-confidence", .shape = { .items = 4000, .levels = 1, JUST_ABOVE }, AT_10 },
 	{ "ties-just-above", .shape = { .items = 4000, .levels = 5, JUST_ABOVE }, AT_10 },
-	{ "ties-cliff", .shape = { .items = 4000, .levels = 2, .bands = { { 0.5, 0 }, { 1, 0.196 } } }, AT_10,
+	{ "ties-cliff", .shape = { .items = 5000, .levels = 2, .bands = { { 0.5, 0 }, { 1, 0.198 } } }, AT_10,
 	    .met_at_least = 0.9 },
 	{ "300-just-above", .shape = { .items = 300, JUST_ABOVE }, AT_10 },
 	{ "300-just-below", .shape = { .items = 300, .bands = { { 1, 0.085 } } }, AT_10 },

@@ -150,7 +150,6 @@ $(BUILD)/t/test-%: $(BUILD)/obj/t/test-%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK)
 
-$(SIMULATIONS): LDLIBS += -Wl,--wrap=lgammal_r
 $(BUILD)/t/sim/sim-%: $(BUILD)/obj/t/sim/sim-%.o $(SIM_SUPPORT) $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK)

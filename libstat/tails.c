@@ -11,10 +11,19 @@
 
 static const double negligible = DBL_EPSILON / 1024;
 
+/* Neighbouring tests ask for the same ones, and each costs as much as a whole sum. So each thread remembers
+ * the latest; a slot starts out right for 0. */
 static long double log_factorial(size_t n)
 {
-	int sign;
-	return lgammal_r((long double)n + 1, &sign);
+	enum { SLOTS = 4096 };
+	static _Thread_local size_t known[SLOTS];
+	static _Thread_local long double values[SLOTS];
+	if (known[n % SLOTS] != n) {
+		int sign;
+		known[n % SLOTS] = n;
+		values[n % SLOTS] = lgammal_r((long double)n + 1, &sign);
+	}
+	return values[n % SLOTS];
 }
 
 static long double log_choose(size_t n, size_t k)

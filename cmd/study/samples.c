@@ -31,9 +31,11 @@ static LtKeymap *rows_to_keep(const LtStudy *study, bool look_ahead)
 		for (guint i = 0; i < book->cases->len; i++)
 			if (((struct lt_case *)book->cases->pdata[i])->ask)
 				lt_keymap_put(keep, ((struct lt_case *)book->cases->pdata[i])->key, book);
-		size_t draws = look_ahead ? MIN(MAX(study->planned, 2 * (size_t)book->sample->cases->len),
-		                                lt_items_of(study, book, LT_SAMPLED))
-		                          : 0;
+		size_t items = look_ahead ? lt_items_of(study, book, LT_SAMPLED) : 0;
+		size_t expected =
+		    study->sizes_itself ? lt_most_after_pilot(study->planned, items) : study->planned;
+		size_t draws =
+		    look_ahead ? MIN(MAX(expected, 2 * (size_t)book->sample->cases->len), items) : 0;
 		g_autoptr(GArray) picks = draws ? lt_picks_of(study, book, draws) : NULL;
 		for (guint i = 0; picks && i < picks->len; i++)
 			lt_keymap_put(keep, g_array_index(picks, struct lt_pick, i).key, book);

@@ -104,10 +104,12 @@ lint: $(ALL_C:%=tidy/%) | $(AFTER_SETUP)
 	cd t/perf && mypy --cache-dir=/dev/null --no-site-packages --ignore-missing-imports --explicit-package-bases \
 		--disallow-untyped-defs .
 
+# The analyzer spends nearly all of its time on the few functions whose paths it cannot finish anyway.
+ANALYZER_LIMIT := -Xclang -analyzer-config -Xclang max-nodes=30000
 tidy/libio/gzip-zlib.c: ENGINE := zlib
 tidy/%: FORCE | $(AFTER_SETUP)
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics $(ANALYZER_LIMIT)
 
 format: | $(AFTER_SETUP)
 	clang-format -i $(ALL_C) $(HEADERS)

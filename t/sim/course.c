@@ -304,7 +304,7 @@ void course_judge(const struct world *world, const struct design *design, const 
 	}
 	print_row(
 	    "%zu studies | %4.1f looks | %4zu answers | met %5.1f%% | violated %3.1f%% | false claims %4.1f%%",
-	    studies, (double)looks / (double)studies, answers / studies, percent(met, studies),
+	    studies, (double)looks / (double)studies, answers / MAX(studies, 1), percent(met, studies),
 	    percent(violated, studies), percent(false_claims, studies));
 
 	bool exceeds = plainly_above(false_claims, studies, SIM_ALPHA);

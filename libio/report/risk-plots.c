@@ -83,7 +83,7 @@ static void add_curves(GPtrArray *page, const json_t *result)
 			add_curve(figure, result, start, end);
 	}
 	if (lt_is_joint(result))
-		lt_cell(figure, "The threshold is that of the last source, and the others' move with it.");
+		lt_cell(figure, "The threshold is that of the leading source, and the others' move with it.");
 	if (lanes == json_array_size(curve))
 		lt_cell(figure, "Here there is only one threshold to try.");
 	if (lanes > CURVES)

@@ -141,7 +141,7 @@ void lt_risk_section(
 	if (json_array_size(sets) > 0) {
 		struct lt_page_block *table = add_table(page,
 		    joint
-		        ? "Each source answers from its threshold up, and they were tested together. The row for all sources gives the last one's threshold."
+		        ? "Each source answers from its threshold up, and they were tested together. The row for all sources gives the lowest threshold."
 		        : tested ? "The rule accepts each passed set from its threshold up."
 		                 : "The rule is uncertified.",
 		    by_class, false);
